@@ -1,0 +1,34 @@
+/*===- Compiler.h - The C API of the sparselt compiler ------------*- C -*-===*/
+
+#ifndef SPARSELT_C_COMPILER_H
+#define SPARSELT_C_COMPILER_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum {
+  /* A linked code object for AMD, PTX text for NVIDIA. */
+  SPARSELT_OUTPUT_CODE,
+  /* The launch description, as text. */
+  SPARSELT_OUTPUT_LAUNCH,
+  /* One error, warning or remark, with its location. */
+  SPARSELT_OUTPUT_DIAGNOSTIC
+} sparseltOutputKind;
+
+/* Receives one output. `data` lives until the call returns. */
+typedef void (*sparseltOutputSink)(void *context, sparseltOutputKind kind,
+                                   const char *data, size_t size);
+
+/* Compiles `source`, an MLIR module with one function, for `target`. Returns 0
+ * on success; otherwise the diagnostics say why not. Thread safe. */
+int sparseltCompile(const char *source, const char *target,
+                    sparseltOutputSink sink, void *context);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* SPARSELT_C_COMPILER_H */

@@ -1,0 +1,253 @@
+/*===- sparselt.h - 2:4 sparse matrix multiplication --------------*- C -*-===*\
+|*
+|* There are no handles and no plans. A call describes its whole problem, finds
+|* the kernel in a process-wide cache, and queues it on a stream of the calling
+|* thread's current device. Every function is thread safe. docs/c-api.md is the
+|* manual.
+|*
+\*===----------------------------------------------------------------------===*/
+
+#ifndef SPARSELT_H
+#define SPARSELT_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define SPARSELT_API __attribute__((visibility("default")))
+
+/* As in C, an enum can hold any int, so that a wrong value gets a status. */
+#ifdef __cplusplus
+#define SPARSELT_INT : int
+extern "C" {
+#else
+#define SPARSELT_INT
+#endif
+
+typedef enum SPARSELT_INT {
+  SPARSELT_SUCCESS,
+  /* An argument breaks a rule. */
+  SPARSELT_INVALID_ARGUMENT,
+  /* The arguments are sound, but this device has no kernel for them. */
+  SPARSELT_UNSUPPORTED,
+  /* There is no GPU, or it is not one of the targets. */
+  SPARSELT_NO_DEVICE,
+  SPARSELT_OUT_OF_MEMORY,
+  /* The kernel is not cached, and the compiler is absent or failed. */
+  SPARSELT_COMPILER_ERROR,
+  /* A call to HIP or CUDA failed. */
+  SPARSELT_DRIVER_ERROR,
+  SPARSELT_INTERNAL_ERROR,
+} sparseltStatus;
+
+/* Why this thread's last failed call failed. Valid until the next one does. */
+SPARSELT_API const char *sparseltGetLastError(void);
+
+/* The library's version, such as "0.1.0". */
+SPARSELT_API const char *sparseltGetVersion(void);
+
+typedef enum SPARSELT_INT {
+  /* Marks an optional operand as absent. */
+  SPARSELT_NONE,
+  SPARSELT_F16,
+  SPARSELT_BF16,
+  SPARSELT_F32,
+  SPARSELT_I8,
+  SPARSELT_I32,
+  SPARSELT_E4M3,
+  SPARSELT_E5M2,
+  SPARSELT_E4M3_FNUZ,
+  SPARSELT_E5M2_FNUZ,
+} sparseltType;
+
+/* A hipStream_t or a cudaStream_t. NULL is the default stream. */
+typedef void *sparseltStream;
+
+typedef struct {
+  /* Such as "AMD Instinct MI300X" and "gfx942". Valid for ever. */
+  const char *name;
+  const char *target;
+  int32_t computeUnits;
+  /* Bit `type` is set if the device multiplies matrices of that type. */
+  uint32_t inputTypes;
+} sparseltDeviceInfo;
+
+/* Describes the calling thread's current device. */
+SPARSELT_API sparseltStatus sparseltGetDeviceInfo(sparseltDeviceInfo *info);
+
+/*===----------------------------------------------------------------------===*\
+|* Matrices
+\*===----------------------------------------------------------------------===*/
+
+/* Device memory whose element (b, i, j) lies b * batchStride + i * rowStride +
+ * j * columnStride elements after `data`. Either the row or the column stride
+ * is 1. An input repeats along an axis whose stride is 0; only the operands of
+ * an epilogue may do so along rows or columns. */
+typedef struct {
+  void *data;
+  sparseltType type;
+  int64_t rowStride, columnStride, batchStride;
+} sparseltMatrix;
+
+/* A compressed rows x k matrix; see docs/compressed-format.md. */
+typedef struct {
+  /* The rows x k/2 elements that are kept. */
+  sparseltMatrix values;
+  /* rows x k/8 (for F32: k/4) bytes of type I8, with a column stride of 1. */
+  sparseltMatrix positions;
+} sparseltSparseMatrix;
+
+/* `batch` matrices of rows x k, with groups of four along k. Sizes are at most
+ * 2^30 and may be 0; k is a multiple of 8. */
+typedef struct {
+  int64_t batch, rows, k;
+} sparseltShape;
+
+/* Lays out the compressed form of `dense`, whose `data` is ignored, in one
+ * buffer, as hipSPARSELt does. `buffer` may be NULL to ask for the size, and
+ * either result may be NULL. Needs no device. */
+SPARSELT_API sparseltStatus sparseltLayOutCompressed(
+    sparseltShape shape, const sparseltMatrix *dense, void *buffer,
+    sparseltSparseMatrix *sparse, size_t *bytes);
+
+typedef enum SPARSELT_INT {
+  /* Keeps the two largest magnitudes of each group. */
+  SPARSELT_PRUNE_STRIP,
+  /* Keeps two in each row and column of each 4x4 block. The rows must be a
+   * multiple of 4. */
+  SPARSELT_PRUNE_TILE,
+} sparseltPruneMethod;
+
+/* Zeroes half of the elements. `in` and `out` may be the same matrix. */
+SPARSELT_API sparseltStatus sparseltPrune(sparseltShape shape,
+                                          const sparseltMatrix *in,
+                                          const sparseltMatrix *out,
+                                          sparseltPruneMethod method,
+                                          sparseltStream stream);
+
+/* Sets `*invalid`, in device memory, to 1 if a group has more than two
+ * non-zeros, and else to 0. */
+SPARSELT_API sparseltStatus sparseltCheck(sparseltShape shape,
+                                          const sparseltMatrix *in,
+                                          int32_t *invalid,
+                                          sparseltStream stream);
+
+/* Keeps the first two non-zeros of each group. */
+SPARSELT_API sparseltStatus sparseltCompress(sparseltShape shape,
+                                             const sparseltMatrix *in,
+                                             const sparseltSparseMatrix *out,
+                                             sparseltStream stream);
+
+SPARSELT_API sparseltStatus sparseltDecompress(sparseltShape shape,
+                                               const sparseltSparseMatrix *in,
+                                               const sparseltMatrix *out,
+                                               sparseltStream stream);
+
+/*===----------------------------------------------------------------------===*\
+|* Matmul
+\*===----------------------------------------------------------------------===*/
+
+/* Functions of x, where p is the problem's `activationParameters`. */
+typedef enum SPARSELT_INT {
+  SPARSELT_IDENTITY,
+  /* x > 0 ? x : 0 */
+  SPARSELT_RELU,
+  /* min(x > p[0] ? x : 0, p[1]) */
+  SPARSELT_CLIPPED_RELU,
+  /* x > 0 ? x : p[0] * x */
+  SPARSELT_LEAKY_RELU,
+  /* The tanh form. */
+  SPARSELT_GELU,
+  /* p[0] * gelu(x) */
+  SPARSELT_SCALED_GELU,
+  SPARSELT_SIGMOID,
+  /* p[1] * tanh(p[0] * x) */
+  SPARSELT_TANH,
+  SPARSELT_ABS,
+} sparseltActivation;
+
+/* Lets NVIDIA's fp8 instructions keep sums in their own inexact accumulator. */
+#define SPARSELT_FAST_ACCUMULATION 1u
+
+/* With A sparse m x k, B dense k x n, and everything else m x n:
+ *
+ *   y = activation(alpha * (A B) + beta * C + bias)
+ *   D = gate * y + gate, or y if there is no gate
+ *
+ * Start from sparseltInitProblem. Later versions only append fields. */
+typedef struct {
+  size_t structSize;
+  /* At most 2^30, and possibly 0. k is a multiple of 8. */
+  int64_t batch, m, n, k;
+  sparseltSparseMatrix a;
+  sparseltMatrix b, d;
+
+  /* If alpha is 0, A and B are not read. If beta is 0, C is not. */
+  float alpha, beta;
+  /* All optional. A vector is a matrix with a stride of 0: one value for each
+   * row has the strides {1, 0}, and one for each column {0, 1}. The F32 vectors
+   * of alphas and betas replace the scalars. C may be D. */
+  sparseltMatrix c, alphaVector, betaVector, bias, gate;
+  sparseltActivation activation;
+  float activationParameters[2];
+  uint32_t flags;
+
+  /* Which of the problem's schedules to use; 0 is the cost model's choice. */
+  int32_t scheduleIndex;
+  /* If positive, k is split into this many parts, or into the most below that
+   * which the schedule allows. */
+  int32_t splitK;
+  /* If not NULL, the text of any schedule, which overrides both. */
+  const char *schedule;
+} sparseltProblem;
+
+/* One batch, alpha = 1, and no operands. */
+static inline void sparseltInitProblem(sparseltProblem *problem) {
+  memset(problem, 0, sizeof *problem);
+  problem->structSize = sizeof *problem;
+  problem->batch = 1;
+  problem->alpha = 1;
+}
+
+/* Compiles and loads the kernel, and tells how much workspace it needs. Data
+ * pointers may be NULL, which stands for 16-byte aligned ones. The size serves
+ * pointers of every alignment and every alpha and beta. */
+SPARSELT_API sparseltStatus
+sparseltPrepareMatmul(const sparseltProblem *problem, size_t *workspaceBytes);
+
+/* As a workspace's size: whatever is left of its allocation. */
+#define SPARSELT_REST_OF_ALLOCATION ((size_t)-1)
+
+/* Queues the matmul, preparing it first if need be. Never allocates device
+ * memory or synchronises. The workspace may have any alignment and content. */
+SPARSELT_API sparseltStatus sparseltMatmul(const sparseltProblem *problem,
+                                           void *workspace,
+                                           size_t workspaceBytes,
+                                           sparseltStream stream);
+
+/* How many values `scheduleIndex` can take. The list depends on the device and
+ * on the sizes, types and strides of A, B and D, but on no pointer. */
+SPARSELT_API sparseltStatus
+sparseltCountSchedules(const sparseltProblem *problem, int32_t *count);
+
+typedef struct {
+  /* Such as "smfmac_16x16x32_b16/128x128x64/w2x2/s2/k1/c1x1/b8". */
+  char text[124];
+  int32_t splitK;
+} sparseltScheduleInfo;
+
+/* The schedule that sparseltMatmul would use. Compiles nothing. */
+SPARSELT_API sparseltStatus sparseltGetSchedule(const sparseltProblem *problem,
+                                                sparseltScheduleInfo *info);
+
+/* Times `iterations` runs of every listed schedule that fits the workspace, and
+ * gives the index of the fastest. Blocks, and overwrites D on each run. */
+SPARSELT_API sparseltStatus sparseltSearchMatmul(
+    const sparseltProblem *problem, void *workspace, size_t workspaceBytes,
+    sparseltStream stream, int32_t iterations, int32_t *scheduleIndex);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* SPARSELT_H */

@@ -68,8 +68,8 @@ int Layout::getRunLength(int axis) const {
 std::vector<Coord> Layout::getAtomOrigins(Coord tileShape) const {
   Coord atom = getAtomShape();
   std::vector<Coord> origins;
-  for (int r = 0; r < tileShape.row; r += atom.row)
-    for (int c = 0; c < tileShape.col; c += atom.col)
+  for (int c = 0; c < tileShape.col; c += atom.col)
+    for (int r = 0; r < tileShape.row; r += atom.row)
       origins.push_back({r, c});
   return origins;
 }

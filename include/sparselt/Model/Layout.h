@@ -16,7 +16,7 @@
 // row-major, and {col(1), col(2), row(1) ^ col(2)} swizzles the second row.
 //
 // The atom's sides are powers of two. A tile repeats it any number of times,
-// row by row.
+// column by column.
 //
 //===----------------------------------------------------------------------===//
 
@@ -46,6 +46,9 @@ constexpr Coord along(int axis, int step) {
 }
 
 using Steps = std::vector<Coord>;
+
+/// The largest power of two that divides `value`.
+constexpr int getPowerOfTwoPart(int value) { return value & -value; }
 
 /// The steps `first`, 2 * `first`, ... along `axis` that stay below `end`.
 Steps getSteps(int axis, int first, int end);

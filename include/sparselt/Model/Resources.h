@@ -1,0 +1,52 @@
+//===- Resources.h - What a schedule takes of the chip ----------*- C++ -*-===//
+
+#ifndef SPARSELT_MODEL_RESOURCES_H
+#define SPARSELT_MODEL_RESOURCES_H
+
+#include "sparselt/Model/Schedule.h"
+
+namespace sparselt {
+
+/// Threads that issue one wgmma together.
+inline constexpr int kWarpGroupThreads = 128;
+
+/// The sums that one thread passes through shared memory in one round of a
+/// staged epilogue. Warp groups keep their buffer beside the stages, so it is
+/// smaller.
+inline constexpr int kStagedSumsPerThread = 32;
+inline constexpr int kStagedSumsPerWarpGroupThread = 16;
+
+/// The shortest row that Hopper's copy engine moves.
+inline constexpr int kMinTensorMapRowBytes = 16;
+
+/// Whether the schedule takes Hopper's rungs, with producer and consumer warps.
+bool usesWarpGroups(const Schedule &schedule);
+
+/// The bytes of one row of each operand in a K step.
+struct RowBytes {
+  int values, positions, dense;
+};
+RowBytes getRowBytes(const Schedule &schedule);
+
+/// Whether Hopper's copy engine can carry the positions.
+bool positionsFitTensorMap(const MatmulShape &shape);
+
+/// Threads of a workgroup, producers included.
+int getThreads(const Target &target, const Schedule &schedule);
+
+/// Upper bounds of what the kernel takes.
+int getSharedBytes(const Target &target, const MatmulShape &shape,
+                   const Schedule &schedule);
+int estimateRegisters(const Target &target, const MatmulShape &shape,
+                      const Schedule &schedule);
+
+/// The registers that a thread which multiplies can have.
+int getRegisterLimit(const Target &target, const Schedule &schedule);
+
+/// Workgroups that one compute unit holds at once.
+int getOccupancy(const Target &target, const MatmulShape &shape,
+                 const Schedule &schedule);
+
+} // namespace sparselt
+
+#endif // SPARSELT_MODEL_RESOURCES_H

@@ -133,19 +133,37 @@ protected:
 
   virtual int getOrdinal() = 0;
   virtual Device describeDevice(int ordinal) = 0;
-  virtual const char *describeError(int code) = 0;
 
   /// Fails unless `code`, which `function` returned, means success.
   void check(int code, const char *function, const char *detail = "");
 
-  /// Calls a function whose parameters have exactly the arguments' types. It is
-  /// looked up each time, so a library need have only what is really used.
+  /// A function on the hot path, looked up once.
+  template <typename Signature>
+  struct Bound {
+    Bound(SharedLibrary library, const char *name)
+        : name(name), function(library.get<Signature>(name)) {}
+
+    const char *name;
+    Signature *function;
+  };
+  template <typename Signature, typename... Args>
+  void call(const Bound<Signature> &bound, Args... args) {
+    check(bound.function(args...), bound.name);
+  }
+
+  /// Any other function is looked up on each call, so a library need have only
+  /// what is really used. Its parameters must have the arguments' types.
+  template <typename... Args>
+  int tryCall(const char *name, Args... args) {
+    return library.get<int(Args...)>(name)(args...);
+  }
   template <typename... Args>
   void call(const char *name, Args... args) {
-    check(library.get<int(Args...)>(name)(args...), name);
+    check(tryCall(name, args...), name);
   }
   template <typename... Args>
   void call(Names names, Args... args) {
+    getContextId(); // Gives a thread that is new to CUDA a context.
     call(choose(names), args...);
   }
 

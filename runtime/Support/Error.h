@@ -9,6 +9,9 @@
 
 namespace sparselt {
 
+/// Longer messages are cut.
+inline constexpr size_t kMaxMessageBytes = 2048;
+
 /// Thrown where a failure is found, and turned into a status at the C API.
 class Error : public std::runtime_error {
 public:

@@ -1,0 +1,159 @@
+//===- CApi.cpp - The functions of sparselt.h -----------------------------===//
+
+#include "sparselt.h"
+
+#include "Core/Matmul.h"
+#include "Core/Packing.h"
+
+#include <cstdio>
+
+using namespace sparselt;
+
+/// An array, so that it needs no destructor and works in exit handlers.
+static thread_local char lastError[kMaxMessageBytes];
+
+static sparseltStatus report(sparseltStatus status, const char *message) {
+  std::snprintf(lastError, sizeof lastError, "%s", message);
+  return status;
+}
+
+/// Runs `body`, and turns what it throws into a status.
+template <typename Body>
+static sparseltStatus guard(Body body) {
+  try {
+    body();
+    return SPARSELT_SUCCESS;
+  } catch (const Error &error) {
+    return report(error.status, error.what());
+  } catch (const std::bad_alloc &) {
+    return report(SPARSELT_OUT_OF_MEMORY, "the host is out of memory");
+  } catch (const std::exception &error) {
+    return report(SPARSELT_INTERNAL_ERROR, error.what());
+  }
+}
+
+template <typename T>
+static T &require(T *pointer, const char *name) {
+  if (!pointer)
+    fail(SPARSELT_INVALID_ARGUMENT, "%s must not be NULL", name);
+  return *pointer;
+}
+
+static const sparseltProblem &require(const sparseltProblem *problem) {
+  size_t size = require(problem, "problem").structSize;
+  if (size != sizeof *problem)
+    fail(SPARSELT_INVALID_ARGUMENT,
+         "structSize must be %zu, but is %zu; start from sparseltInitProblem",
+         sizeof *problem, size);
+  return *problem;
+}
+
+const char *sparseltGetLastError() { return lastError; }
+
+const char *sparseltGetVersion() { return SPARSELT_VERSION; }
+
+sparseltStatus sparseltGetDeviceInfo(sparseltDeviceInfo *info) {
+  return guard([&] {
+    require(info, "info");
+    Context context = Context::getCurrent();
+    *info = {.name = context.device.name.c_str(),
+             .target = context.device.target.c_str(),
+             .computeUnits = context.device.computeUnits};
+    for (int type = SPARSELT_F16; type <= SPARSELT_E5M2_FNUZ; ++type)
+      if (context.target.multiplies(getElementType("", sparseltType(type))))
+        info->inputTypes |= 1U << type;
+  });
+}
+
+sparseltStatus sparseltLayOutCompressed(sparseltShape shape,
+                                        const sparseltMatrix *dense,
+                                        void *buffer,
+                                        sparseltSparseMatrix *sparse,
+                                        size_t *bytes) {
+  return guard([&] {
+    sparseltSparseMatrix layout;
+    size_t size =
+        layOutCompressed(shape, require(dense, "dense"), buffer, layout);
+    if (sparse)
+      *sparse = layout;
+    if (bytes)
+      *bytes = size;
+  });
+}
+
+sparseltStatus sparseltPrune(sparseltShape shape, const sparseltMatrix *in,
+                             const sparseltMatrix *out,
+                             sparseltPruneMethod method,
+                             sparseltStream stream) {
+  return guard([&] {
+    prune(shape, require(in, "in"), require(out, "out"), method, stream);
+  });
+}
+
+sparseltStatus sparseltCheck(sparseltShape shape, const sparseltMatrix *in,
+                             int32_t *invalid, sparseltStream stream) {
+  return guard([&] {
+    require(invalid, "invalid");
+    check(shape, require(in, "in"), invalid, stream);
+  });
+}
+
+sparseltStatus sparseltCompress(sparseltShape shape, const sparseltMatrix *in,
+                                const sparseltSparseMatrix *out,
+                                sparseltStream stream) {
+  return guard(
+      [&] { compress(shape, require(in, "in"), require(out, "out"), stream); });
+}
+
+sparseltStatus sparseltDecompress(sparseltShape shape,
+                                  const sparseltSparseMatrix *in,
+                                  const sparseltMatrix *out,
+                                  sparseltStream stream) {
+  return guard([&] {
+    decompress(shape, require(in, "in"), require(out, "out"), stream);
+  });
+}
+
+sparseltStatus sparseltPrepareMatmul(const sparseltProblem *problem,
+                                     size_t *workspaceBytes) {
+  return guard([&] {
+    require(workspaceBytes, "workspaceBytes");
+    *workspaceBytes = Matmul(require(problem)).prepare();
+  });
+}
+
+sparseltStatus sparseltMatmul(const sparseltProblem *problem, void *workspace,
+                              size_t workspaceBytes, sparseltStream stream) {
+  return guard(
+      [&] { Matmul(require(problem)).run(workspace, workspaceBytes, stream); });
+}
+
+sparseltStatus sparseltCountSchedules(const sparseltProblem *problem,
+                                      int32_t *count) {
+  return guard([&] {
+    require(count, "count");
+    *count = countSchedules(require(problem));
+  });
+}
+
+sparseltStatus sparseltGetSchedule(const sparseltProblem *problem,
+                                   sparseltScheduleInfo *info) {
+  return guard([&] {
+    require(info, "info");
+    Schedule schedule = Matmul(require(problem)).getSchedule();
+    std::snprintf(info->text, sizeof info->text, "%s",
+                  toString(schedule).c_str());
+    info->splitK = schedule.splitK;
+  });
+}
+
+sparseltStatus sparseltSearchMatmul(const sparseltProblem *problem,
+                                    void *workspace, size_t workspaceBytes,
+                                    sparseltStream stream, int32_t iterations,
+                                    int32_t *scheduleIndex) {
+  return guard([&] {
+    require(scheduleIndex, "scheduleIndex");
+    *scheduleIndex = searchSchedules(require(problem), workspace,
+                                     workspaceBytes, stream, iterations);
+  });
+}

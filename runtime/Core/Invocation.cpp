@@ -1,0 +1,40 @@
+//===- Invocation.cpp - A kernel and its arguments ------------------------===//
+
+#include "Core/Invocation.h"
+
+#include "Core/KernelCache.h"
+
+#include <bit>
+
+using namespace sparselt;
+
+void Invocation::add(Role role, const Operand &operand) {
+  const OperandType &type = signature.operands[role] = operand.type;
+  if (!operand.address && !operand.isEmpty())
+    nullOperands[role] = operand.name;
+
+  inputs[numInputs++] = operand.address;
+  for (Axis axis : {kBatch, kRows, kColumns})
+    if (type.has[axis])
+      inputs[numInputs++] = operand.sizes[axis];
+  for (Axis axis : {kBatch, kRows, kColumns})
+    if (type.has[axis] && axis != type.contiguous)
+      inputs[numInputs++] = operand.strides[axis];
+}
+
+void Invocation::add(float scalar) {
+  inputs[numInputs++] = std::bit_cast<uint32_t>(scalar);
+}
+
+size_t Invocation::prepare(const Context &context) const {
+  return getKernel(context.driver, signature).getWorkspaceBytes(getInputs());
+}
+
+void Invocation::run(const Context &context, Driver::Stream stream,
+                     void *workspace, size_t workspaceBytes) const {
+  for (const char *name : nullOperands)
+    if (name)
+      fail(SPARSELT_INVALID_ARGUMENT, "%s must not be NULL", name);
+  getKernel(context.driver, signature)
+      .run(getInputs(), workspace, workspaceBytes, stream);
+}

@@ -1,0 +1,48 @@
+//===- Matmul.h - A matmul problem, checked and scheduled -------*- C++ -*-===//
+
+#ifndef SPARSELT_RUNTIME_CORE_MATMUL_H
+#define SPARSELT_RUNTIME_CORE_MATMUL_H
+
+#include "Core/Invocation.h"
+#include "Core/Scheduler.h"
+
+namespace sparselt {
+
+class Matmul {
+public:
+  /// Checks every rule that needs no kernel.
+  explicit Matmul(const sparseltProblem &problem);
+
+  int countSchedules() const { return choice.count; }
+  const Schedule &getSchedule() const { return choice.actual; }
+
+  /// Loads the kernel. Returns the workspace size for any pointers and alpha.
+  size_t prepare() const;
+
+  void run(void *workspace, size_t workspaceBytes, Driver::Stream stream) const;
+
+private:
+  void describeOperands();
+  void schedule();
+  MatmulShape getShape(bool withPointers) const;
+  Invocation getInvocation(const Schedule &schedule, bool withPointers) const;
+  bool isEmpty() const { return operands[kResult].isEmpty(); }
+  bool needsProduct() const;
+
+  Context context = Context::getCurrent();
+  const sparseltProblem &problem;
+  std::array<Operand, kNumRoles> operands;
+  ScheduleChoice choice;
+};
+
+/// How many schedules are listed, whichever one `problem` asks for.
+int countSchedules(sparseltProblem problem);
+
+/// The index of the fastest schedule that fits the workspace.
+int searchSchedules(sparseltProblem problem, void *workspace,
+                    size_t workspaceBytes, Driver::Stream stream,
+                    int iterations);
+
+} // namespace sparselt
+
+#endif // SPARSELT_RUNTIME_CORE_MATMUL_H

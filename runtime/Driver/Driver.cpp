@@ -1,0 +1,199 @@
+//===- Driver.cpp - What HIP and CUDA have in common ----------------------===//
+
+#include "Driver/Driver.h"
+
+#include "Driver/Vendors.h"
+#include "Support/Environment.h"
+
+using namespace sparselt;
+
+namespace {
+
+// Both vendors use these numbers.
+constexpr int kErrorOutOfMemory = 2;
+constexpr int kCaptureModeGlobal = 0;
+constexpr int kCaptureModeRelaxed = 2;
+constexpr unsigned kNoFlags = 0;
+
+std::unique_ptr<Driver> findDriver() {
+  struct Candidate {
+    const char *name;
+    std::unique_ptr<Driver> (*create)(SharedLibrary);
+  };
+  constexpr Candidate candidates[] = {{"libamdhip64.so.7", createHipDriver},
+                                      {"libamdhip64.so.6", createHipDriver},
+                                      {"libamdhip64.so", createHipDriver},
+                                      {"libcuda.so.1", createCudaDriver}};
+
+  // The caller's pointers and streams belong to a library that is loaded.
+  std::string reason = "neither libamdhip64.so nor libcuda.so.1 was found";
+  for (int flags : {RTLD_NOLOAD, 0}) {
+    for (const Candidate &candidate : candidates) {
+      auto library = SharedLibrary::open(candidate.name, flags);
+      if (!library)
+        continue;
+      try {
+        return candidate.create(*library);
+      } catch (const Error &error) {
+        reason = std::string(candidate.name) + ": " + error.what();
+      }
+    }
+  }
+  fail(SPARSELT_NO_DEVICE, "there is no GPU (%s)", reason.c_str());
+}
+
+} // namespace
+
+Driver &Driver::get() {
+  static Driver *driver = findDriver().release();
+  return *driver;
+}
+
+Driver::Driver(Vendor vendor, SharedLibrary library)
+    : library(library), vendor(vendor) {
+  call(choose({"hipInit", "cuInit"}), kNoFlags);
+  int count = 0;
+  call(choose({"hipGetDeviceCount", "cuDeviceGetCount"}), &count);
+  if (count <= 0)
+    fail(SPARSELT_NO_DEVICE, "it has no device");
+  devices = std::vector<LazyDevice>(count);
+}
+
+void Driver::check(int code, const char *function, const char *detail) {
+  if (code == 0)
+    return;
+  const char *text = nullptr;
+  if (isHip())
+    text = library.get<const char *(int)>("hipGetErrorString")(code);
+  else
+    library.get<int(int, const char **)>("cuGetErrorString")(code, &text);
+  fail(code == kErrorOutOfMemory ? SPARSELT_OUT_OF_MEMORY
+                                 : SPARSELT_DRIVER_ERROR,
+       "%s failed with error %d, %s%s%s", function, code,
+       text ? text : "unknown", *detail ? ": " : "", detail);
+}
+
+const Device &Driver::getDevice() {
+  int ordinal = getOrdinal();
+  LazyDevice &entry = devices.at(ordinal);
+  if (entry.isDescribed.load(std::memory_order_acquire))
+    return entry.device;
+
+  std::lock_guard lock(devicesMutex);
+  if (!entry.isDescribed) {
+    RelaxedCapture relaxed(*this);
+    entry.device = describeDevice(ordinal);
+    if (const char *target = getEnvironment("SPARSELT_TARGET"))
+      entry.device.target = target;
+    entry.isDescribed = true;
+  }
+  return entry.device;
+}
+
+void Driver::synchronize() {
+  call({"hipDeviceSynchronize", "cuCtxSynchronize"});
+}
+
+void *Driver::allocate(size_t bytes) {
+  void *pointer = nullptr;
+  if (bytes)
+    call({"hipMalloc", "cuMemAlloc_v2"}, &pointer, bytes);
+  return pointer;
+}
+
+void Driver::free(void *pointer) {
+  if (pointer)
+    call({"hipFree", "cuMemFree_v2"}, pointer);
+}
+
+void Driver::fill(void *pointer, uint8_t byte, size_t bytes, Stream stream) {
+  if (bytes)
+    call({"hipMemsetAsync", "cuMemsetD8Async"}, pointer, int{byte}, bytes,
+         stream);
+}
+
+Driver::Stream Driver::createStream() {
+  Stream stream;
+  call({"hipStreamCreateWithFlags", "cuStreamCreate"}, &stream, kNoFlags);
+  return stream;
+}
+
+void Driver::destroyStream(Stream stream) {
+  call({"hipStreamDestroy", "cuStreamDestroy_v2"}, stream);
+}
+
+void Driver::synchronize(Stream stream) {
+  call({"hipStreamSynchronize", "cuStreamSynchronize"}, stream);
+}
+
+Driver::Event Driver::createEvent() {
+  Event event;
+  call({"hipEventCreateWithFlags", "cuEventCreate"}, &event, kNoFlags);
+  return event;
+}
+
+void Driver::destroyEvent(Event event) {
+  call({"hipEventDestroy", "cuEventDestroy_v2"}, event);
+}
+
+void Driver::record(Event event, Stream stream) {
+  call({"hipEventRecord", "cuEventRecord"}, event, stream);
+}
+
+float Driver::getElapsedMilliseconds(Event start, Event stop) {
+  call({"hipEventSynchronize", "cuEventSynchronize"}, stop);
+  float milliseconds;
+  call({"hipEventElapsedTime", "cuEventElapsedTime"}, &milliseconds, start,
+       stop);
+  return milliseconds;
+}
+
+void Driver::beginCapture(Stream stream) {
+  call({"hipStreamBeginCapture", "cuStreamBeginCapture_v2"}, stream,
+       kCaptureModeGlobal);
+}
+
+Driver::Graph Driver::endCapture(Stream stream) {
+  void *captured;
+  call({"hipStreamEndCapture", "cuStreamEndCapture"}, stream, &captured);
+  Graph graph;
+  call({"hipGraphInstantiateWithFlags", "cuGraphInstantiateWithFlags"}, &graph,
+       captured, uint64_t{kNoFlags});
+  call({"hipGraphDestroy", "cuGraphDestroy"}, captured);
+  return graph;
+}
+
+bool Driver::isCapturing(Stream stream) {
+  int status;
+  call({"hipStreamIsCapturing", "cuStreamIsCapturing"}, stream, &status);
+  return status != 0;
+}
+
+void Driver::launchGraph(Graph graph, Stream stream) {
+  call({"hipGraphLaunch", "cuGraphLaunch"}, graph, stream);
+}
+
+void Driver::destroyGraph(Graph graph) {
+  call({"hipGraphExecDestroy", "cuGraphExecDestroy"}, graph);
+}
+
+Driver::Module Driver::loadModule(const std::string &code) {
+  RelaxedCapture relaxed(*this);
+  Module module;
+  call({"hipModuleLoadData", "cuModuleLoadData"}, &module, code.c_str());
+  return module;
+}
+
+Driver::RelaxedCapture::RelaxedCapture(Driver &driver)
+    : exchange(driver.library.find<int(int *)>(
+          driver.choose({"hipThreadExchangeStreamCaptureMode",
+                         "cuThreadExchangeStreamCaptureMode"}))),
+      mode(kCaptureModeRelaxed) {
+  if (exchange && exchange(&mode) != 0)
+    exchange = nullptr;
+}
+
+Driver::RelaxedCapture::~RelaxedCapture() {
+  if (exchange)
+    exchange(&mode);
+}

@@ -1,0 +1,147 @@
+//===- KernelSource.cpp - The compiler's input for a signature ------------===//
+
+#include "IR/KernelSource.h"
+
+#include "IR/Epilogue.h"
+#include "IR/Text.h"
+#include "sparselt/Model/Instruction.h"
+
+using namespace sparselt;
+
+namespace {
+
+/// Something for each axis that the operand has.
+template <typename Describe>
+std::string listAxes(const OperandType &type, Describe describe,
+                     std::string_view separator = ", ") {
+  Strings items;
+  for (Axis axis : {kBatch, kRows, kColumns})
+    if (type.has[axis])
+      items.push_back(describe(axis));
+  return join(items, separator);
+}
+
+std::string writeType(const OperandType &type) {
+  std::string sizes = listAxes(type, [](Axis) { return "?x"; }, "");
+  if (sizes.empty())
+    return concat("memref<", getName(type.element), ">");
+  std::string strides = listAxes(
+      type, [&](Axis axis) { return axis == type.contiguous ? "1" : "?"; });
+  return concat("memref<", sizes, getName(type.element), ", strided<[", strides,
+                "]>>");
+}
+
+std::string writeFacts(const OperandType &type) {
+  Strings facts = {concat("align = ", type.alignment)};
+  std::string multiples = listAxes(
+      type, [&](Axis axis) { return concat(1 << type.log2Multiples[axis]); });
+  if (!multiples.empty())
+    facts.push_back(concat("multiples = [", multiples, "]"));
+  if (type.hasSmallStrides && type.has[kRows] && type.has[kColumns])
+    facts.push_back(concat("max_stride = ", OperandType::kSmallStrideBytes));
+  return concat("{sparselt.facts = #sparselt.facts<", join(facts), ">}");
+}
+
+std::string writeSchedule(const Schedule &schedule) {
+  return concat(
+      "#sparselt.schedule<instruction = \"", schedule.instruction->name,
+      "\", tile = [", schedule.tileM, ", ", schedule.tileN, ", ",
+      schedule.tileK, "], waves = [", schedule.wavesM, ", ", schedule.wavesN,
+      "], stages = ", schedule.stages, ", split_k = ", schedule.splitK,
+      ", cluster = [", schedule.clusterM, ", ", schedule.clusterN,
+      "], band = ", schedule.band, ">");
+}
+
+/// An operand of a matmul, as in `%bias[m] : memref<?xf32>`.
+std::string writeIndexed(const Signature &signature, Role role) {
+  const OperandType &type = signature.operands[role];
+  const char *letters = role < kDense ? "bmk" : role == kDense ? "bnk" : "bmn";
+  std::string indices =
+      listAxes(type, [&](Axis axis) { return std::string(1, letters[axis]); });
+  bool isGuarded = role == kC && !signature.has(kBetaVector);
+  return concat(getArgumentName(role), "[", indices, "]",
+                isGuarded ? concat(" if ", getArgumentName(kBeta)) : "", " : ",
+                writeType(type));
+}
+
+std::string writeMatmul(const Signature &signature) {
+  Epilogue epilogue = writeEpilogue(signature);
+  Strings ins;
+  for (Scalar scalar : epilogue.scalars)
+    ins.push_back(concat(getArgumentName(scalar), " : f32"));
+  for (Role role : epilogue.operands)
+    ins.push_back(writeIndexed(signature, role));
+
+  Strings attributes;
+  if (signature.fastAccumulation)
+    attributes.emplace_back("fast_accumulation");
+  if (signature.multiplies())
+    attributes.push_back("schedule = " + writeSchedule(signature.schedule));
+
+  Strings clauses = {"sparselt.matmul",
+                     concat("sparse(", writeIndexed(signature, kValues),
+                            ",\n             ",
+                            writeIndexed(signature, kPositions), ")"),
+                     concat("dense(", writeIndexed(signature, kDense), ")")};
+  if (!ins.empty())
+    clauses.push_back(concat("ins(", join(ins, ",\n          "), ")"));
+  clauses.push_back(concat("outs(", writeIndexed(signature, kResult), ")"));
+  if (!attributes.empty())
+    clauses.push_back(concat("attributes {", join(attributes), "}"));
+  return concat(join(clauses, "\n      "), " ", epilogue.region);
+}
+
+std::string writeOperation(const Signature &signature) {
+  auto typeOf = [&](Role role) { return writeType(signature.operands[role]); };
+  auto single = [&](Role role) {
+    return concat(getArgumentName(role), " : ", typeOf(role));
+  };
+  auto sparse = [&] {
+    return concat(getArgumentName(kValues), ", ", getArgumentName(kPositions),
+                  " : ", typeOf(kValues), ", ", typeOf(kPositions));
+  };
+  auto write = [](const char *op, const std::string &ins,
+                  const std::string &outs) {
+    return concat("sparselt.", op, "\n      ins(", ins, ")\n      outs(", outs,
+                  ")");
+  };
+  switch (signature.operation) {
+  case Operation::Matmul:
+    return writeMatmul(signature);
+  case Operation::PruneStrip:
+    return write("prune strip", single(kDense), single(kResult));
+  case Operation::PruneTile:
+    return write("prune tile", single(kDense), single(kResult));
+  case Operation::Check:
+    return write("check", single(kDense), single(kResult));
+  case Operation::Compress:
+    return write("compress", single(kDense), sparse());
+  case Operation::Decompress:
+    return write("decompress", sparse(), single(kDense));
+  }
+  __builtin_unreachable();
+}
+
+} // namespace
+
+std::string_view sparselt::getName(Operation operation) {
+  constexpr std::string_view names[] = {"matmul", "prune_strip", "prune_tile",
+                                        "check",  "compress",    "decompress"};
+  return names[static_cast<int>(operation)];
+}
+
+std::string sparselt::writeKernelSource(const Signature &signature) {
+  Strings arguments;
+  for (int role = 0; role < kNumRoles; ++role)
+    if (const OperandType &type = signature.operands[role]; type.isPresent)
+      arguments.push_back(concat(getArgumentName(Role(role)), ": ",
+                                 writeType(type), "\n        ",
+                                 writeFacts(type)));
+  if (signature.operation == Operation::Matmul)
+    for (int scalar = 0; scalar < kNumScalars; ++scalar)
+      arguments.push_back(concat(getArgumentName(Scalar(scalar)), ": f32"));
+
+  return concat("func.func @", getName(signature.operation), "(\n    ",
+                join(arguments, ",\n    "), ") {\n  ",
+                writeOperation(signature), "\n  return\n}\n");
+}

@@ -1,0 +1,39 @@
+//===- Text.h - Helpers for writing MLIR ------------------------*- C++ -*-===//
+
+#ifndef SPARSELT_RUNTIME_IR_TEXT_H
+#define SPARSELT_RUNTIME_IR_TEXT_H
+
+#include "Core/Signature.h"
+
+#include <vector>
+
+namespace sparselt {
+
+using Strings = std::vector<std::string>;
+
+/// A string or a number, as a piece of text.
+struct Piece {
+  Piece(const char *text) : text(text) {}
+  Piece(std::string_view text) : text(text) {}
+  Piece(std::string text) : text(std::move(text)) {}
+  Piece(int64_t number) : text(std::to_string(number)) {}
+
+  std::string text;
+};
+
+std::string concatPieces(std::initializer_list<Piece> pieces);
+
+template <typename... Pieces>
+std::string concat(const Pieces &...pieces) {
+  return concatPieces({pieces...});
+}
+
+std::string join(const Strings &items, std::string_view separator = ", ");
+
+/// The name of the function's argument, such as "%bias".
+std::string_view getArgumentName(Role role);
+std::string_view getArgumentName(Scalar scalar);
+
+} // namespace sparselt
+
+#endif // SPARSELT_RUNTIME_IR_TEXT_H

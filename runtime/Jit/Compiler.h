@@ -1,0 +1,23 @@
+//===- Compiler.h - The compiler, loaded on demand --------------*- C++ -*-===//
+
+#ifndef SPARSELT_RUNTIME_JIT_COMPILER_H
+#define SPARSELT_RUNTIME_JIT_COMPILER_H
+
+#include <string>
+
+namespace sparselt {
+
+struct CompiledKernel {
+  std::string code;
+  /// The launch description's text.
+  std::string launch;
+
+  bool operator==(const CompiledKernel &) const = default;
+};
+
+/// Fails with SPARSELT_COMPILER_ERROR and the compiler's diagnostics.
+CompiledKernel compile(const std::string &source, const std::string &target);
+
+} // namespace sparselt
+
+#endif // SPARSELT_RUNTIME_JIT_COMPILER_H

@@ -1,0 +1,34 @@
+if(NOT TARGET SparseLtReference)
+  add_subdirectory(../../tools/Reference ${PROJECT_BINARY_DIR}/tools/Reference)
+endif()
+add_subdirectory(../Support ${PROJECT_BINARY_DIR}/test/Support)
+
+sparselt_add_suite(sparselt-kernel-tests
+  Compress.cpp
+  Epilogue.cpp
+  Matmul.cpp
+  Numerics.cpp
+  Property.cpp
+  Prune.cpp
+  Reference.cpp
+  Schedules.cpp
+  Streams.cpp)
+
+# Nearly every test compiles a kernel of its own, so only gfx942 gets them all.
+# The others get what depends on their instructions, and other random cases.
+function(add_kernel_tests where filter seed cases)
+  sparselt_add_device_test(kernels ${where} sparselt-kernel-tests
+    ARGS --gtest_brief=1 --gtest_filter=${filter}
+    ENVIRONMENT SPARSELT_TEST_SEED=${seed} SPARSELT_TEST_CASES=${cases})
+endfunction()
+
+set(per_target "Quick.*:Types.*:Shapes.*:Schedules.*:Rounding.*:Property.*")
+add_kernel_tests(gfx942 "*" 1 100)
+add_kernel_tests(gfx950 ${per_target} 2 50)
+add_kernel_tests(gfx1201 ${per_target} 3 50)
+add_kernel_tests(gfx1200 "Quick.*:Property.*" 4 10)
+add_kernel_tests(gpu "*" 5 100)
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/test/Api/CMakeLists.txt)
+  add_subdirectory(../Api ${PROJECT_BINARY_DIR}/test/Api)
+endif()

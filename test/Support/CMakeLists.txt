@@ -1,0 +1,46 @@
+# What the black-box suites share, with their `main`.
+add_library(SparseLtTestSupport STATIC
+  Case.cpp
+  Device.cpp
+  HipSparseLtRunner.cpp
+  Main.cpp
+  Memory.cpp
+  Runner.cpp
+  SparseLtRunner.cpp
+  TestTable.cpp
+  WeightCalls.cpp)
+target_include_directories(SparseLtTestSupport PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(SparseLtTestSupport PUBLIC
+  hipsparselt sparselt SparseLtDriver SparseLtReference GTest::gtest)
+target_compile_options(SparseLtTestSupport PUBLIC -O0)
+target_precompile_headers(SparseLtTestSupport PRIVATE
+  <algorithm> <cmath> <gtest/gtest.h> [["Driver/Driver.h"]])
+# The one file that loops over whole matrices.
+set_source_files_properties(Memory.cpp PROPERTIES
+  COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+
+function(sparselt_add_suite name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE SparseLtTestSupport)
+  # Keeps CMake from passing -fPIE, with which the header would not match.
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_compile_options(${name} PRIVATE -fPIC)
+  target_precompile_headers(${name} REUSE_FROM SparseLtTestSupport)
+endfunction()
+
+# Registers a program as the test NAME.WHERE. WHERE is a simulated architecture,
+# or `gpu` for the machine's own, without which the test is skipped.
+function(sparselt_add_device_test name where program)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "ARGS;ENVIRONMENT;SIMULATOR")
+  set(command $<TARGET_FILE:${program}> ${arg_ARGS})
+  if(NOT where STREQUAL "gpu")
+    list(PREPEND command sparselt-sim --arch=${where} ${arg_SIMULATOR} --)
+  endif()
+  add_test(NAME ${name}.${where} COMMAND ${command})
+  set_property(TEST ${name}.${where} PROPERTY ENVIRONMENT
+    SPARSELT_CACHE_DIR=${PROJECT_BINARY_DIR}/test/kernel-cache
+    ${arg_ENVIRONMENT})
+  if(where STREQUAL "gpu")
+    set_property(TEST ${name}.gpu PROPERTY SKIP_RETURN_CODE 77)
+  endif()
+endfunction()

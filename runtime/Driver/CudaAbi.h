@@ -18,9 +18,6 @@ inline constexpr int kPointerRangeSize = 12;
 
 inline constexpr int kJitErrorLog = 5;
 inline constexpr int kJitErrorLogBytes = 6;
-inline constexpr int kJitTarget = 9;
-inline constexpr int kJitTarget90a = 0x10000 + 90;
-inline constexpr int kJitInputPtx = 1;
 
 inline constexpr int kFunctionMaxDynamicSharedBytes = 8;
 

@@ -89,31 +89,20 @@ public:
     return base + size - static_cast<const char *>(pointer);
   }
 
-  std::string assemble(std::string ptx) override {
-    const Device &device = getDevice();
+  // The driver keeps the machine code in a disk cache of its own. cuLink* would
+  // hand it to ours, but compiles relocatable code, in which setmaxnreg is
+  // ignored and wgmma pipelines are serialised.
+  Module loadModule(const std::string &ptx) override {
+    getContextId();
     RelaxedCapture relaxed(*this);
-
-    // The link refers to these until it is destroyed. Without a target, it is
-    // for the plain chip, which has no wgmma.
     char log[kMaxMessageBytes] = "";
-    int options[] = {cuda::kJitErrorLog, cuda::kJitErrorLogBytes,
-                     cuda::kJitTarget};
-    uintptr_t values[] = {reinterpret_cast<uintptr_t>(log), sizeof log - 1,
-                          cuda::kJitTarget90a};
-    unsigned numOptions = device.target == "sm_90a" ? 3 : 2;
-    void *link;
-    call("cuLinkCreate_v2", numOptions, options, values, &link);
-    std::unique_ptr<void, int (*)(void *)> owner(
-        link, library.get<int(void *)>("cuLinkDestroy"));
-
-    check(tryCall("cuLinkAddData_v2", link, cuda::kJitInputPtx, ptx.c_str(),
-                  ptx.size() + 1, "sparselt.ptx", 0U, nullptr, nullptr),
-          "cuLinkAddData", log);
-    const char *cubin;
-    size_t size;
-    check(tryCall("cuLinkComplete", link, &cubin, &size), "cuLinkComplete",
-          log);
-    return {cubin, size};
+    int options[] = {cuda::kJitErrorLog, cuda::kJitErrorLogBytes};
+    uintptr_t values[] = {reinterpret_cast<uintptr_t>(log), sizeof log - 1};
+    Module module;
+    check(tryCall("cuModuleLoadDataEx", &module, ptx.c_str(), 2U, options,
+                  values),
+          "cuModuleLoadDataEx", log);
+    return module;
   }
 
   Function getFunction(Module module, const Launch &launch) override {

@@ -177,13 +177,6 @@ void Driver::destroyGraph(Graph graph) {
   call({"hipGraphExecDestroy", "cuGraphExecDestroy"}, graph);
 }
 
-Driver::Module Driver::loadModule(const std::string &code) {
-  RelaxedCapture relaxed(*this);
-  Module module;
-  call({"hipModuleLoadData", "cuModuleLoadData"}, &module, code.c_str());
-  return module;
-}
-
 Driver::RelaxedCapture::RelaxedCapture(Driver &driver)
     : exchange(driver.library.find<int(int *)>(
           driver.choose({"hipThreadExchangeStreamCaptureMode",

@@ -100,9 +100,8 @@ public:
 
   // Code. All of these are legal during a capture.
 
-  /// Turns the compiler's output into machine code for the current device.
-  virtual std::string assemble(std::string code) = 0;
-  Module loadModule(const std::string &code);
+  /// `code` is a code object, or PTX.
+  virtual Module loadModule(const std::string &code) = 0;
   virtual Function getFunction(Module module, const Launch &launch) = 0;
   /// `slots` are those of the launch's description, evaluated.
   virtual void launch(const Function &function, const Launch &launch, Grid grid,

@@ -54,7 +54,12 @@ public:
     return base + size - static_cast<const char *>(pointer);
   }
 
-  std::string assemble(std::string code) override { return code; }
+  Module loadModule(const std::string &code) override {
+    RelaxedCapture relaxed(*this);
+    Module module;
+    call("hipModuleLoadData", &module, code.data());
+    return module;
+  }
 
   Function getFunction(Module module, const Launch &launch) override {
     bool takesScalars = std::ranges::all_of(launch.arguments, [](auto &entry) {

@@ -11,7 +11,6 @@ namespace sparselt {
 /// when it was made, and is immutable, so threads may share it.
 class Program {
 public:
-  /// `code` is machine code, as Driver::assemble gives it.
   Program(Driver &driver, std::string code, LaunchDescription description);
 
   /// Includes the room to align a pointer to it.

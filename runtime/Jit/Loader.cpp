@@ -10,57 +10,37 @@
 
 using namespace sparselt;
 
-static std::unique_ptr<Program> load(Driver &driver,
-                                     const CompiledKernel &kernel) {
-  auto description = parseLaunchDescription(kernel.launch);
-  if (!description)
-    fail(SPARSELT_COMPILER_ERROR,
-         "the launch description is malformed, or of another version");
-  return std::make_unique<Program>(driver, kernel.code,
-                                   std::move(*description));
+static void dump(const std::string &name, std::string_view content) {
+  if (const char *folder = getEnvironment("SPARSELT_DUMP_DIR")) {
+    createPrivateFolders(folder);
+    writeFileAtomically(folder + ('/' + name), content);
+  }
 }
 
 std::unique_ptr<Program> sparselt::loadProgram(Driver &driver,
                                                std::string_view name,
                                                const std::string &source) {
-  // The chip matters besides the target, since what is cached is a cubin.
-  const Device &device = driver.getDevice();
+  const std::string &target = driver.getDevice().target;
   std::string key = std::string(name) + '-' +
-                    getDigest(kCompilerBuildId + (' ' + device.target) + ' ' +
-                              device.chip + ' ' + source);
+                    getDigest(kCompilerBuildId + (' ' + target) + ' ' + source);
 
-  const char *dumpFolder = getEnvironment("SPARSELT_DUMP_DIR");
-  auto dump = [&](const char *extension, std::string_view content) {
-    if (!dumpFolder)
-      return;
-    createPrivateFolders(dumpFolder);
-    writeFileAtomically(dumpFolder + ('/' + key) + extension, content);
-  };
-  auto dumpAndLoad = [&](const CompiledKernel &kernel) {
-    dump(driver.isHip() ? ".hsaco" : ".cubin", kernel.code);
-    dump(".launch", kernel.launch);
-    return load(driver, kernel);
-  };
-  dump(".mlir", source);
-
-  // The cache keeps no PTX, so a dump has to compile it again.
+  // The input goes first, so that it is there if the compiler fails.
+  dump(key + ".mlir", source);
   DiskCache cache = DiskCache::fromEnvironment();
-  bool wantsPtx = dumpFolder && !driver.isHip();
-  if (auto cached = wantsPtx ? std::nullopt : cache.load(key)) {
-    try {
-      return dumpAndLoad(*cached);
-    } catch (const Error &error) {
-      // A driver may refuse the cubin of a newer one. Such entries are rebuilt.
-      if (error.status == SPARSELT_OUT_OF_MEMORY)
-        throw;
-    }
-  }
+  std::optional<CompiledKernel> kernel = cache.load(key);
+  bool isNew = !kernel;
+  if (isNew)
+    kernel = compile(source, target);
+  dump(key + (driver.isHip() ? ".hsaco" : ".ptx"), kernel->code);
+  dump(key + ".launch", kernel->launch);
 
-  CompiledKernel kernel = compile(source, device.target);
-  if (wantsPtx)
-    dump(".ptx", kernel.code);
-  kernel.code = driver.assemble(std::move(kernel.code));
-  std::unique_ptr<Program> program = dumpAndLoad(kernel);
-  cache.store(key, kernel);
+  auto description = parseLaunchDescription(kernel->launch);
+  if (!description)
+    fail(SPARSELT_COMPILER_ERROR,
+         "the launch description is malformed, or of another version");
+  auto program =
+      std::make_unique<Program>(driver, kernel->code, std::move(*description));
+  if (isNew)
+    cache.store(key, *kernel);
   return program;
 }

@@ -94,3 +94,5 @@ set_target_properties(hipsparselt PROPERTIES VERSION 0.2 SOVERSION 0)
 
 set_target_properties(SparseLtDriver SparseLtRuntime sparselt hipsparselt
   PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/benchmarks ${PROJECT_BINARY_DIR}/benchmarks)

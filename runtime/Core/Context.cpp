@@ -20,5 +20,5 @@ Context Context::getCurrent() {
 void Context::requireInputType(ElementType type) const {
   if (!target.multiplies(type))
     fail(SPARSELT_UNSUPPORTED, "%s does not multiply sparse matrices of %s",
-         device.target.c_str(), getName(type).data());
+         device.target.c_str(), std::string(getName(type)).c_str());
 }

@@ -58,7 +58,7 @@ void Matmul::describeOperands() {
   for (const Operand &operand : operands)
     if (!context.target.converts(operand.type.element))
       fail(SPARSELT_UNSUPPORTED, "%s has the type %s, which %s lacks",
-           operand.name, getName(operand.type.element).data(),
+           operand.name, std::string(getName(operand.type.element)).c_str(),
            context.device.target.c_str());
   for (const Operand *vector :
        {&operands[kAlphaVector], &operands[kBetaVector]})

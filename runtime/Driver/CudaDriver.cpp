@@ -81,12 +81,12 @@ public:
   // mappings an allocator has put into it.
   std::optional<size_t> getBytesLeft(const void *pointer) override {
     auto get = cuPointerGetAttribute.function;
-    const char *base = nullptr;
+    uintptr_t base = 0;
     size_t size = 0;
     if (get(&base, cuda::kPointerRangeStart, pointer) ||
         get(&size, cuda::kPointerRangeSize, pointer) || !base)
       return std::nullopt;
-    return base + size - static_cast<const char *>(pointer);
+    return base + size - reinterpret_cast<uintptr_t>(pointer);
   }
 
   // The driver keeps the machine code in a disk cache of its own. cuLink* would

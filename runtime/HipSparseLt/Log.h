@@ -21,7 +21,8 @@ bool isLogged(LogLevel level);
                                        const char *format, ...);
 
 struct LoggedArgument {
-  LoggedArgument(const void *pointer)
+  template <typename Pointee>
+  LoggedArgument(Pointee *pointer)
       : isPointer(true), value(reinterpret_cast<intptr_t>(pointer)) {}
   template <typename Number>
     requires requires(Number number) { static_cast<int64_t>(number); }

@@ -14,9 +14,8 @@ constexpr const char *kNoCompiler = "SPARSELT_COMPILER=/nonexistent.so";
 /// A run of Client.cpp.
 class Client {
 public:
-  explicit Client(const std::string &command)
-      : pipe(popen(command.c_str(), "r")) {
-  } // NOLINT(bugprone-command-processor)
+  // NOLINTNEXTLINE(bugprone-command-processor)
+  explicit Client(const std::string &line) : pipe(popen(line.c_str(), "r")) {}
 
   /// What it printed, and its exit status unless that is 0.
   std::string finish() {

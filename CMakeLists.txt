@@ -18,6 +18,7 @@ set(SPARSELT_LAYOUT_TABLES "" CACHE PATH
     "Folder of AMD's operand layout tables, for the tests that read them")
 
 find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+find_package(LLD REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/lld)
 find_package(GTest REQUIRED)
 enable_testing()
 

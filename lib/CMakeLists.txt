@@ -1,1 +1,47 @@
 add_subdirectory(Model)
+if(ONLY AND NOT "compiler" IN_LIST ONLY)
+  return()
+endif()
+
+# sparselt_tablegen(<source.td> <output> <generator> [<output> <generator>...])
+set(generated)
+file(GLOB_RECURSE definitions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.td)
+function(sparselt_tablegen source)
+  cmake_path(GET source PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/sparselt/${folder})
+  while(ARGN)
+    list(POP_FRONT ARGN name generator)
+    string(REPLACE "," ";" generator ${generator})
+    set(output ${PROJECT_BINARY_DIR}/include/sparselt/${folder}/${name})
+    add_custom_command(OUTPUT ${output} DEPENDS ${definitions} COMMAND_EXPAND_LISTS
+      COMMAND ${LLVM_TOOLS_BINARY_DIR}/mlir-tblgen ${generator} --write-if-changed
+              -I${PROJECT_SOURCE_DIR}/include "-I$<JOIN:${MLIR_INCLUDE_DIRS},;-I>"
+              ${PROJECT_SOURCE_DIR}/include/sparselt/${source} -o ${output})
+    list(APPEND generated ${output})
+  endwhile()
+  set(generated ${generated} PARENT_SCOPE)
+endfunction()
+
+sparselt_tablegen(Dialect/SparseLt.td
+  Dialect.h.inc -gen-dialect-decls      Dialect.cpp.inc -gen-dialect-defs
+  Enums.h.inc -gen-enum-decls           Enums.cpp.inc -gen-enum-defs
+  Attributes.h.inc -gen-attrdef-decls   Attributes.cpp.inc -gen-attrdef-defs
+  Types.h.inc -gen-typedef-decls        Types.cpp.inc -gen-typedef-defs
+  Ops.h.inc -gen-op-decls               Ops.cpp.inc -gen-op-defs)
+sparselt_tablegen(Transforms/Passes.td Passes.h.inc "-gen-pass-decls,-name=Transform")
+sparselt_tablegen(Conversion/Passes.td Passes.h.inc "-gen-pass-decls,-name=Conversion")
+
+# The compiler without MLIR's libraries: tools link it to the shared ones, and
+# the JIT to a private copy.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+     Dialect/*.cpp Support/*.cpp Transforms/*.cpp Conversion/*.cpp Target/*.cpp Pipelines/*.cpp)
+add_library(SparseLtPasses STATIC ${sources} ${generated})
+target_include_directories(SparseLtPasses SYSTEM
+  PUBLIC ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/include)
+target_include_directories(SparseLtPasses PRIVATE .)
+target_link_libraries(SparseLtPasses PUBLIC SparseLtModel)
+target_precompile_headers(SparseLtPasses PRIVATE Precompiled.h)
+# The compiler's time is spent in LLVM, so its own code gains nothing from -O2.
+target_compile_options(SparseLtPasses PRIVATE -O1 -fpch-instantiate-templates)
+
+add_subdirectory(CAPI)

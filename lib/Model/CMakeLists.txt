@@ -6,5 +6,7 @@ add_library(SparseLtModel STATIC
   Resources.cpp
   Schedule.cpp
   ScheduleSpace.cpp
-  Target.cpp)
+  Swizzle.cpp
+  Target.cpp
+  TileLayouts.cpp)
 target_include_directories(SparseLtModel PUBLIC ${PROJECT_SOURCE_DIR}/include)

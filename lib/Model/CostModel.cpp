@@ -21,7 +21,8 @@ double sparselt::estimateTime(const Target &target, int computeUnits,
   double groups = shape.batch * tilesM * tilesN * schedule.splitK;
   double steps = ceilDiv(ceilDiv(shape.k, schedule.tileK), schedule.splitK);
   double perUnit = ceilDiv(groups, computeUnits);
-  double resident = std::min<double>(perUnit, getOccupancy(target, shape, schedule));
+  double resident =
+      std::min<double>(perUnit, getOccupancy(target, shape, schedule));
 
   double sparseBytes = schedule.tileM * (row.values + row.positions);
   double denseBytes = schedule.tileN * row.dense;
@@ -39,7 +40,8 @@ double sparselt::estimateTime(const Target &target, int computeUnits,
   double edges = 2500 / resident + schedule.tileM * schedule.tileN / 10.0;
   double compute = perUnit * (steps * step + edges) / rate.gigahertz;
 
-  double weightBytes = shape.batch * tilesM * sparseBytes * shape.k / schedule.tileK;
+  double weightBytes =
+      shape.batch * tilesM * sparseBytes * shape.k / schedule.tileK;
   double memory = weightBytes / rate.memoryBytesPerNanosecond;
   double time = std::max(compute, memory) + 0.2 * std::min(compute, memory);
   if (needsWorkspace(schedule))

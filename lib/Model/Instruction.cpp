@@ -58,27 +58,26 @@ Instruction getAmdInstruction(const AmdShape &shape) {
 Instruction getMmaSp(std::string_view name, int elementBytes) {
   int word = 4 / elementBytes;
   Steps quads = cols(word, 4 * word) + rows(1, 8);
-  Layout positions =
-      elementBytes == 1
-          ? Layout{.element = cols(1, 4),
-                   .thread = Steps{row(8), col(4)} + rows(1, 8)}
-          : Layout{.element = {col(1), row(8)},
-                   .thread = cols(2, 8) + rows(1, 8)};
-  return {.name = name,
-          .family = InstructionFamily::MmaSp,
-          .generations = {Generation::Ampere, Generation::Ada,
-                          Generation::Hopper},
-          .elementBytes = elementBytes,
-          .m = 16,
-          .n = 8,
-          .k = 16 * word,
-          .values = {.element = cols(1, word) + Steps{row(8), col(4 * word)},
-                     .thread = quads},
-          .positions = positions,
-          .dense = {.element = cols(1, word) + cols(4 * word, 16 * word),
-                    .thread = quads},
-          .accumulator = {.element = {col(1), row(8)},
-                          .thread = cols(2, 8) + rows(1, 8)}};
+  Layout positions = elementBytes == 1
+                         ? Layout{.element = cols(1, 4),
+                                  .thread = Steps{row(8), col(4)} + rows(1, 8)}
+                         : Layout{.element = {col(1), row(8)},
+                                  .thread = cols(2, 8) + rows(1, 8)};
+  return {
+      .name = name,
+      .family = InstructionFamily::MmaSp,
+      .generations = {Generation::Ampere, Generation::Ada, Generation::Hopper},
+      .elementBytes = elementBytes,
+      .m = 16,
+      .n = 8,
+      .k = 16 * word,
+      .values = {.element = cols(1, word) + Steps{row(8), col(4 * word)},
+                 .thread = quads},
+      .positions = positions,
+      .dense = {.element = cols(1, word) + cols(4 * word, 16 * word),
+                .thread = quads},
+      .accumulator = {.element = {col(1), row(8)},
+                      .thread = cols(2, 8) + rows(1, 8)}};
 }
 
 /// Four warps, each with the registers of an mma.sp.
@@ -87,9 +86,10 @@ Instruction getWgmma(std::string_view name, int elementBytes) {
   instruction.family = InstructionFamily::Wgmma;
   instruction.generations = {Generation::Hopper};
   instruction.m = 64;
-  instruction.values = instruction.dense = {};
-  for (Layout *layout : {&instruction.positions, &instruction.accumulator})
+  for (Layout *layout :
+       {&instruction.values, &instruction.positions, &instruction.accumulator})
     layout->thread = layout->thread + rows(16, 64);
+  instruction.dense.thread = instruction.dense.thread + Steps(2);
   return instruction;
 }
 
@@ -154,4 +154,11 @@ const Instruction *sparselt::lookupInstruction(std::string_view name) {
   std::span<const Instruction> table = getInstructions();
   auto found = std::ranges::find(table, name, &Instruction::name);
   return found == table.end() ? nullptr : &*found;
+}
+
+const Instruction &sparselt::getWarpGroupInstruction(int elementBytes) {
+  return *std::ranges::find_if(getInstructions(), [&](const Instruction &row) {
+    return row.family == InstructionFamily::Wgmma &&
+           row.elementBytes == elementBytes;
+  });
 }

@@ -52,12 +52,15 @@ int sparselt::getSharedBytes(const Target &target, const MatmulShape &shape,
          kBarrierBytes;
 }
 
+int sparselt::getProducerRegisters(const Schedule &schedule) {
+  return schedule.getWaves() > 8 ? 32 : 40;
+}
+
 int sparselt::getRegisterLimit(const Target &target, const Schedule &schedule) {
   int threads = schedule.getWaves() * target.waveSize;
   int available = target.registersPerUnit;
-  // The producers hand over all but a few of theirs.
   if (usesWarpGroups(schedule))
-    available -= kWarpGroupThreads * (schedule.getWaves() > 8 ? 32 : 40);
+    available -= kWarpGroupThreads * getProducerRegisters(schedule);
   return std::min(target.registersPerThread, available / threads / 8 * 8);
 }
 
@@ -90,8 +93,8 @@ int sparselt::estimateRegisters(const Target &target, const MatmulShape &shape,
   RowBytes row = getRowBytes(schedule);
   int heldK = schedule.stages == 1 ? schedule.tileK : instruction.k;
   if (target.isAmd())
-    heldK = std::max(heldK, std::min(schedule.tileK, instruction.k *
-                                                  instruction.getNumSets()));
+    heldK = std::max(heldK, std::min(schedule.tileK,
+                                     instruction.k * instruction.getNumSets()));
   int rows = schedule.tileM / schedule.wavesM;
   int columns = schedule.tileN / schedule.wavesN;
   int fragments = (rows * row.values + columns * row.dense) * heldK /

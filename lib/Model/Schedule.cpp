@@ -12,10 +12,10 @@ using namespace sparselt;
 
 /// The numbers of a schedule's text, each with what stands before it.
 static constexpr std::pair<std::string_view, int Schedule::*> kFields[] = {
-    {"/", &Schedule::tileM},   {"x", &Schedule::tileN},
-    {"x", &Schedule::tileK},   {"/w", &Schedule::wavesM},
-    {"x", &Schedule::wavesN},  {"/s", &Schedule::stages},
-    {"/k", &Schedule::splitK}, {"/c", &Schedule::clusterM},
+    {"/", &Schedule::tileM},    {"x", &Schedule::tileN},
+    {"x", &Schedule::tileK},    {"/w", &Schedule::wavesM},
+    {"x", &Schedule::wavesN},   {"/s", &Schedule::stages},
+    {"/k", &Schedule::splitK},  {"/c", &Schedule::clusterM},
     {"x", &Schedule::clusterN}, {"/b", &Schedule::band}};
 
 std::string sparselt::toString(const Schedule &schedule) {
@@ -33,8 +33,9 @@ std::optional<Schedule> sparselt::parseSchedule(std::string_view text) {
   for (auto [prefix, field] : kFields) {
     if (!text.starts_with(prefix))
       return std::nullopt;
-    auto [end, error] = std::from_chars(
-        text.data() + prefix.size(), text.data() + text.size(), schedule.*field);
+    auto [end, error] =
+        std::from_chars(text.data() + prefix.size(), text.data() + text.size(),
+                        schedule.*field);
     if (error != std::errc())
       return std::nullopt;
     text.remove_prefix(end - text.data());
@@ -66,13 +67,46 @@ Broken checkWaves(const Target &target, const Schedule &schedule) {
     return mustBeMultiple("m", step, schedule.tileM);
   if (int step = instruction.n * schedule.wavesN; schedule.tileN % step)
     return mustBeMultiple("n", step, schedule.tileN);
+  if (!target.isAmd() && schedule.stages < 2)
+    return "mma.sp needs at least two stages";
   if (schedule.clusterM * schedule.clusterN > 1)
     return "only wgmma schedules have clusters";
   return std::nullopt;
 }
 
 Broken checkWarpGroups(const MatmulShape &shape, const Schedule &schedule) {
-  return "wgmma is not built";
+  int groups = schedule.wavesM / 4;
+  if (schedule.wavesM % 4 || groups > 3 || schedule.wavesN != 1)
+    return "wgmma needs waves = [4, 1], [8, 1] or [12, 1]";
+  if (schedule.tileM % (64 * groups))
+    return mustBeMultiple("m", 64 * groups, schedule.tileM);
+  if (int step = std::max(16, 8 * schedule.clusterM); schedule.tileN % step)
+    return mustBeMultiple("n", step, schedule.tileN);
+  RowBytes row = getRowBytes(schedule);
+  if (schedule.tileM > 256 || schedule.tileN > 256 || row.dense < 128)
+    return "wgmma needs a tile of at most 256x256, and 128 bytes of k a step";
+  if (schedule.stages < 2)
+    return "wgmma needs at least two stages";
+
+  int sharers = schedule.clusterM * schedule.clusterN;
+  if (!isPowerOfTwo(sharers) || sharers > 4 || schedule.splitK > 8)
+    return "a cluster has 1, 2 or 4 tiles, or up to 8 parts of K";
+  if (schedule.splitK > 1 &&
+      (sharers > 1 || row.positions < kMinTensorMapRowBytes))
+    return "a split K needs a cluster of its own, and 16 bytes of positions a "
+           "row and step";
+
+  for (MatmulShape::Operand operand : {shape.values, shape.dense}) {
+    if (operand.alignment < 16)
+      return "wgmma needs 16-byte aligned factors";
+    if (operand.rowsAreContiguous &&
+        (getBytes(shape.input) != 2 || schedule.tileK > 256))
+      return "wgmma transposes 16-bit types only, and at most 256 k a step";
+  }
+  if (shape.positions.rowsAreContiguous || shape.positions.alignment < 4 ||
+      shape.kMultiple * row.positions < 4 * schedule.tileK)
+    return "wgmma needs rows of positions that are multiples of 4 bytes";
+  return std::nullopt;
 }
 
 } // namespace
@@ -82,11 +116,13 @@ std::optional<std::string> sparselt::findBrokenRule(const Target &target,
                                                     const Schedule &schedule) {
   const Instruction &instruction = *schedule.instruction;
   if (!instruction.runsOn(target))
-    return std::string(target.name) + " has no " + std::string(instruction.name);
+    return std::string(target.name) + " has no " +
+           std::string(instruction.name);
   if (instruction.elementBytes != getBytes(shape.input) ||
       !target.multiplies(shape.input))
     return std::string(instruction.name) + " does not multiply " +
-           std::string(getName(shape.input)) + " on " + std::string(target.name);
+           std::string(getName(shape.input)) + " on " +
+           std::string(target.name);
   if (std::ranges::any_of(kFields, [&](auto field) {
         return schedule.*field.second < 1 || schedule.*field.second > 512;
       }))
@@ -102,9 +138,9 @@ std::optional<std::string> sparselt::findBrokenRule(const Target &target,
 
   if (int bytes = getSharedBytes(target, shape, schedule);
       bytes > target.sharedMemoryBytes)
-    return "it takes " + std::to_string(bytes) + " bytes of shared memory, but " +
-           std::string(target.name) + " has " +
-           std::to_string(target.sharedMemoryBytes);
+    return "it takes " + std::to_string(bytes) +
+           " bytes of shared memory, but " + std::string(target.name) +
+           " has " + std::to_string(target.sharedMemoryBytes);
   int limit = getRegisterLimit(target, schedule);
   if (int registers = estimateRegisters(target, shape, schedule);
       registers > limit)

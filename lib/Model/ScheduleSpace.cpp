@@ -59,7 +59,7 @@ std::vector<Schedule> rank(const Target &target, int computeUnits,
     if (hasWorkspace || !needsWorkspace(schedule))
       timed.emplace_back(estimateTime(target, computeUnits, shape, schedule),
                          schedule);
-  std::ranges::stable_sort(timed, {}, [](auto &entry) { return entry.first; });
+  std::ranges::sort(timed, {}, [](auto &entry) { return entry.first; });
 
   std::vector<Schedule> best;
   for (auto &[time, schedule] : timed)

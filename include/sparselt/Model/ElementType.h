@@ -34,9 +34,9 @@ constexpr int getBytes(ElementType type) {
 
 /// The type as MLIR spells it.
 constexpr std::string_view getName(ElementType type) {
-  constexpr std::string_view names[] = {
-      "f16",      "bf16",   "f32",        "i8",        "i32",
-      "f8E4M3FN", "f8E5M2", "f8E4M3FNUZ", "f8E5M2FNUZ"};
+  constexpr std::string_view names[] = {"f16",    "bf16",       "f32",
+                                        "i8",     "i32",        "f8E4M3FN",
+                                        "f8E5M2", "f8E4M3FNUZ", "f8E5M2FNUZ"};
   return names[static_cast<int>(type)];
 }
 

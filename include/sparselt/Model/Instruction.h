@@ -19,7 +19,7 @@ struct Instruction {
   /// For wgmma, n is the step in which the instruction widens.
   int m, n, k;
 
-  /// Rows of A by kept values. wgmma takes A and B from shared memory.
+  /// Rows of A by kept values.
   Layout values;
   /// Rows of A by bytes of positions. The register may serve several
   /// instructions, its sets, and then the layout reaches over all of their k.
@@ -47,6 +47,9 @@ struct Instruction {
 
 std::span<const Instruction> getInstructions();
 const Instruction *lookupInstruction(std::string_view name);
+
+/// The wgmma for elements of 1, 2 or 4 bytes.
+const Instruction &getWarpGroupInstruction(int elementBytes);
 
 } // namespace sparselt
 

@@ -43,6 +43,9 @@ int estimateRegisters(const Target &target, const MatmulShape &shape,
 /// The registers that a thread which multiplies can have.
 int getRegisterLimit(const Target &target, const Schedule &schedule);
 
+/// What Hopper's producers keep of theirs.
+int getProducerRegisters(const Schedule &schedule);
+
 /// Workgroups that one compute unit holds at once.
 int getOccupancy(const Target &target, const MatmulShape &shape,
                  const Schedule &schedule);

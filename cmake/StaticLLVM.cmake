@@ -1,0 +1,21 @@
+# The archives behind some MLIR, LLVM and LLD targets. The targets themselves
+# would bring in the shared libLLVM, which a process may already have another of.
+function(sparselt_find_archives result)
+  set(pending ${ARGN})
+  set(visited Polly) # Imported, though its archive is not packaged.
+  set(archives)
+  while(NOT "${pending}" STREQUAL "")
+    list(POP_BACK pending name)
+    if(name IN_LIST visited OR NOT TARGET ${name})
+      continue()
+    endif()
+    list(APPEND visited ${name})
+    get_target_property(kind ${name} TYPE)
+    if(kind STREQUAL "STATIC_LIBRARY")
+      list(APPEND archives $<TARGET_FILE:${name}>)
+      get_property(needs TARGET ${name} PROPERTY INTERFACE_LINK_LIBRARIES)
+      list(APPEND pending ${needs})
+    endif()
+  endwhile()
+  set(${result} ${archives} PARENT_SCOPE)
+endfunction()

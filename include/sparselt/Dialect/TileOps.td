@@ -1,0 +1,282 @@
+//===- TileOps.td - Ops that a workgroup executes together -*- tablegen -*-===//
+//
+// A view is a kernel argument of batches x rows x columns, where a stride of 0
+// broadcasts. An origin is the batch, row and column at which a tile starts in
+// its view; it is the same in all threads, and splits no thread's run.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPARSELT_DIALECT_TILEOPS_TD
+#define SPARSELT_DIALECT_TILEOPS_TD
+
+include "sparselt/Dialect/Base.td"
+include "mlir/Interfaces/InferTypeOpInterface.td"
+
+class SparseLt_TileOp<string mnemonic, list<Trait> traits = []>
+    : SparseLt_Op<"tile." # mnemonic, traits> {
+  let hasVerifier = 1;
+}
+
+def SparseLt_Origin : Variadic<I32>;
+
+def SparseLt_TileZeroOp : SparseLt_TileOp<"zero", [Pure]> {
+  let summary = "A tile of zeros";
+  let description = [{ `%acc = sparselt.tile.zero : !sums` }];
+  let results = (outs SparseLt_TileType:$tile);
+  let assemblyFormat = "attr-dict `:` qualified(type($tile))";
+  let hasVerifier = 0;
+}
+
+def SparseLt_TileLoadOp : SparseLt_TileOp<"load", [AttrSizedOperandSegments]> {
+  let summary = "Loads a tile from global memory";
+  let description = [{
+    One keyword for the rows and one for the columns say what lies past the
+    view's end: `zero`; `clamp`, copies of elements that exist, for a tile that
+    starts within the view; or `inside`, a promise that the tile ends in time.
+    While `enable` is false nothing is read, and the tile is zero.
+
+    ```mlir
+    %t = sparselt.tile.load %x[%b, %n, %k] clamp zero if %more : !view -> !tile
+    ```
+  }];
+  let arguments = (ins Arg<SparseLt_View, "", [MemRead]>:$view,
+                       SparseLt_Origin:$origin, SparseLt_EdgeAttr:$row_edge,
+                       SparseLt_EdgeAttr:$col_edge, Optional<I1>:$enable);
+  let results = (outs SparseLt_TileType:$tile);
+  let assemblyFormat = [{
+    $view `[` $origin `]` $row_edge $col_edge (`if` $enable^)? attr-dict
+    `:` type($view) `->` qualified(type($tile))
+  }];
+}
+
+def SparseLt_TileStoreOp : SparseLt_TileOp<"store"> {
+  let summary = "Stores the part of a tile that lies within its view";
+  let description = [{
+    `sparselt.tile.store %t, %d[%b, %m, %n] : !tile, !view`
+  }];
+  let arguments = (ins SparseLt_TileType:$tile,
+                       Arg<SparseLt_View, "", [MemWrite]>:$view,
+                       SparseLt_Origin:$origin);
+  let assemblyFormat = [{
+    $tile `,` $view `[` $origin `]` attr-dict
+    `:` qualified(type($tile)) `,` type($view)
+  }];
+}
+
+def SparseLt_TileFlagOp : SparseLt_TileOp<"flag"> {
+  let summary = "Sets a view's first element to 1 if the tile has a non-zero";
+  let description = [{ `sparselt.tile.flag %t, %invalid : !tile, !view` }];
+  let arguments = (ins SparseLt_TileType:$tile,
+                       Arg<SparseLt_View, "", [MemWrite]>:$view);
+  let assemblyFormat = [{
+    $tile `,` $view attr-dict `:` qualified(type($tile)) `,` type($view)
+  }];
+}
+
+def SparseLt_TileMmaOp : SparseLt_TileOp<"mma", [
+    Pure, AllTypesMatch<["accumulator", "result"]>]> {
+  let summary = "Adds the product of a sparse and a dense tile to a third";
+  let description = [{
+    The dense tile is n x k. All tiles are in the layouts that the instruction
+    asks for. With `promote` the product is summed from zero and then added in
+    f32, for instructions whose own accumulator is less exact.
+
+    ```mlir
+    %next = sparselt.tile.mma "smfmac_16x16x32_b16" %v, %p, %x, %acc
+        : !values, !positions, !dense, !sums
+    ```
+  }];
+  let arguments = (ins StrAttr:$instruction, SparseLt_TileType:$values,
+                       SparseLt_TileType:$positions, SparseLt_TileType:$dense,
+                       SparseLt_TileType:$accumulator, UnitAttr:$promote);
+  let results = (outs SparseLt_TileType:$result);
+  let assemblyFormat = [{
+    $instruction (`promote` $promote^)? $values `,` $positions `,` $dense `,`
+    $accumulator attr-dict `:` qualified(type($values)) `,`
+    qualified(type($positions)) `,` qualified(type($dense)) `,`
+    qualified(type($accumulator))
+  }];
+}
+
+def SparseLt_TileMapOp : SparseLt_TileOp<"map", [Pure, IsolatedFromAbove]> {
+  let summary = "Applies a region to each element, or each block, of tiles";
+  let description = [{
+    All tiles are cut into the same `grid` of blocks, and a block lies within
+    one thread. The region takes and yields the elements of one block of each
+    tile, row by row. Scalar operands pass unchanged.
+
+    ```mlir
+    %sum = sparselt.tile.map %a, %b grid [64, 16] : (!t, !t) -> !t {
+    ^bb0(%x: f32, %y: f32):
+      %z = arith.addf %x, %y : f32
+      sparselt.yield %z : f32
+    }
+    ```
+  }];
+  let arguments = (ins Variadic<AnyType>:$inputs,
+                       ConfinedAttr<DenseI32ArrayAttr, [DenseArrayCount<2>]>:$grid);
+  let results = (outs Variadic<SparseLt_TileType>:$results);
+  let regions = (region SizedRegion<1>:$region);
+  let assemblyFormat = [{
+    $inputs `grid` $grid attr-dict `:` functional-type($inputs, $results) $region
+  }];
+  let hasRegionVerifier = 1;
+  let extraClassDeclaration = [{
+    Coord getBlockShape(TileType type) {
+      return {type.getRows() / getGrid()[0], type.getCols() / getGrid()[1]};
+    }
+    /// What the region sees of inputs or results of these types.
+    ::llvm::SmallVector<::mlir::Type> getScalarTypes(::mlir::TypeRange types);
+  }];
+}
+
+def SparseLt_TileEpilogueOp : SparseLt_TileOp<"epilogue", [
+    AttrSizedOperandSegments, IsolatedFromAbove]> {
+  let summary = "Runs a matmul's epilogue on a tile of sums, and stores it";
+  let description = [{
+    The inputs, guards and region are those of `sparselt.matmul`, with every
+    shaped operand as a view of batch x m x n.
+
+    ```mlir
+    sparselt.tile.epilogue %acc[%b, %m, %n] : !sums
+        ins(%bias : !view) guards [-1] outs(%d : !view) { ... }
+    ```
+  }];
+  let arguments = (ins SparseLt_TileType:$sums, SparseLt_Origin:$origin,
+                       Variadic<AnyTypeOf<[SparseLt_View, SparseLt_Scalar]>>:$inputs,
+                       DenseI32ArrayAttr:$guards,
+                       Variadic<SparseLt_View>:$outputs);
+  let regions = (region SizedRegion<1>:$region);
+  let assemblyFormat = [{
+    $sums `[` $origin `]` `:` qualified(type($sums))
+    (`ins` `(` $inputs^ `:` type($inputs) `)`)? `guards` $guards
+    `outs` `(` $outputs `:` type($outputs) `)` attr-dict-with-keyword $region
+  }];
+  let hasRegionVerifier = 1;
+}
+
+def SparseLt_TileSliceOp : SparseLt_TileOp<"slice", [Pure]> {
+  let summary = "Takes whole atoms out of a tile";
+  let description = [{
+    `%part = sparselt.tile.slice %acc[0, 32] : !whole -> !part`
+  }];
+  let arguments = (ins SparseLt_TileType:$source,
+                       ConfinedAttr<DenseI32ArrayAttr, [DenseArrayCount<2>]>:$origin);
+  let results = (outs SparseLt_TileType:$tile);
+  let assemblyFormat = [{
+    $source `` $origin attr-dict
+    `:` qualified(type($source)) `->` qualified(type($tile))
+  }];
+}
+
+//===----------------------------------------------------------------------===//
+// Shared memory
+//===----------------------------------------------------------------------===//
+
+def SparseLt_TileAllocOp : SparseLt_TileOp<"alloc"> {
+  let summary = "Reserves shared memory until its last use";
+  let description = [{
+    A buffer that is reserved later may take the same place, so a barrier must
+    come between the last use of one and the first use of the other.
+
+    ```mlir
+    %ring = sparselt.tile.alloc : !sparselt.shared<2x128x64xf16, #swizzled>
+    ```
+  }];
+  let results = (outs Res<SparseLt_SharedType, "", [MemAlloc]>:$buffer);
+  let assemblyFormat = "attr-dict `:` qualified(type($buffer))";
+  let hasVerifier = 0;
+}
+
+def SparseLt_TileWriteOp : SparseLt_TileOp<"write"> {
+  let summary = "Writes a tile to a slot of shared memory";
+  let description = [{
+    `sparselt.tile.write %t, %ring[%slot] : !tile, !shared`
+  }];
+  let arguments = (ins SparseLt_TileType:$tile,
+                       Arg<SparseLt_SharedType, "", [MemWrite]>:$buffer,
+                       I32:$slot);
+  let assemblyFormat = [{
+    $tile `,` $buffer `[` $slot `]` attr-dict
+    `:` qualified(type($tile)) `,` qualified(type($buffer))
+  }];
+}
+
+def SparseLt_TileReadOp : SparseLt_TileOp<"read", [AttrSizedOperandSegments]> {
+  let summary = "Reads a tile from a slot of shared memory";
+  let description = [{
+    The tile starts at `row`, a multiple of the rows of the buffer's atom. With
+    `from`, it is read from that workgroup of the cluster.
+
+    ```mlir
+    %t = sparselt.tile.read %ring[%slot] : !shared -> !tile
+    ```
+  }];
+  let arguments = (ins Arg<SparseLt_SharedType, "", [MemRead]>:$buffer,
+                       I32:$slot, Optional<I32>:$row, Optional<I32>:$rank);
+  let results = (outs SparseLt_TileType:$tile);
+  let assemblyFormat = [{
+    $buffer `[` $slot `]` (`row` $row^)? (`from` $rank^)? attr-dict
+    `:` qualified(type($buffer)) `->` qualified(type($tile))
+  }];
+}
+
+def SparseLt_TileCopyAsyncOp
+    : SparseLt_TileOp<"copy_async", [AttrSizedOperandSegments]> {
+  let summary = "Starts copying a tile from global to shared memory";
+  let description = [{
+    The same as `tile.load` into the given layout and then `tile.write`, without
+    passing through registers. See `sparselt.await_copies`.
+
+    ```mlir
+    sparselt.tile.copy_async %x[%b, %n, %k] clamp zero by #layout
+        to %ring[%slot] : !view, !shared
+    ```
+  }];
+  let arguments = (ins Arg<SparseLt_View, "", [MemRead]>:$view,
+                       SparseLt_Origin:$origin, SparseLt_EdgeAttr:$row_edge,
+                       SparseLt_EdgeAttr:$col_edge, Optional<I1>:$enable,
+                       Arg<SparseLt_SharedType, "", [MemWrite]>:$buffer,
+                       I32:$slot, SparseLt_LayoutAttr:$layout);
+  let assemblyFormat = [{
+    $view `[` $origin `]` $row_edge $col_edge (`if` $enable^)?
+    `by` qualified($layout) `to` $buffer `[` $slot `]` attr-dict
+    `:` type($view) `,` qualified(type($buffer))
+  }];
+  let extraClassDeclaration = [{
+    /// The tile as the threads share it out.
+    TileType getTileType();
+  }];
+}
+
+def SparseLt_CommitCopiesOp : SparseLt_Op<"commit_copies"> {
+  let summary = "Closes a group of this thread's asynchronous copies";
+  let description = [{ `sparselt.commit_copies` }];
+  let assemblyFormat = "attr-dict";
+}
+
+def SparseLt_AwaitCopiesOp : SparseLt_Op<"await_copies"> {
+  let summary = "Waits for all but the latest groups of this thread's copies";
+  let description = [{ `sparselt.await_copies pending 1` }];
+  let arguments = (ins ConfinedAttr<I32Attr, [IntNonNegative]>:$pending);
+  let assemblyFormat = "`pending` $pending attr-dict";
+}
+
+def SparseLt_BarrierOp : SparseLt_Op<"barrier"> {
+  let summary = "Waits for the workgroup, and orders its use of shared memory";
+  let description = [{
+    Unlike `gpu.barrier` it leaves global loads in flight. With an `id`, only
+    that many `threads` meet, which NVIDIA alone can do.
+
+    ```mlir
+    sparselt.barrier
+    sparselt.barrier %id threads 128
+    ```
+  }];
+  let arguments = (ins Optional<I32>:$id, OptionalAttr<I32Attr>:$threads);
+  let builders = [OpBuilder<(ins), [{ build($_builder, $_state, ::mlir::Value(), ::mlir::IntegerAttr()); }]>];
+  let assemblyFormat = "($id^ `threads` $threads)? attr-dict";
+  let hasVerifier = 1;
+}
+
+#endif // SPARSELT_DIALECT_TILEOPS_TD

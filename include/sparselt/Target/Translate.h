@@ -1,0 +1,28 @@
+//===- Translate.h - From a lowered module to loadable code -----*- C++ -*-===//
+
+#ifndef SPARSELT_TARGET_TRANSLATE_H
+#define SPARSELT_TARGET_TRANSLATE_H
+
+#include "sparselt/Model/LaunchDescription.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace sparselt {
+
+enum class CodeFormat { Loadable, Assembly, LLVMIR };
+
+/// Compiles the kernels of a module that has been through the whole pipeline.
+/// What is loadable is a linked code object for AMD, and PTX for NVIDIA.
+mlir::FailureOr<std::string> translateToCode(mlir::ModuleOp module,
+                                             CodeFormat format);
+
+/// Describes the launches of the module's one host function.
+mlir::FailureOr<LaunchDescription>
+translateToLaunchDescription(mlir::ModuleOp module);
+
+/// Adds what `translateToCode` needs.
+void registerTranslations(mlir::DialectRegistry &registry);
+
+} // namespace sparselt
+
+#endif // SPARSELT_TARGET_TRANSLATE_H

@@ -1,0 +1,26 @@
+# The JIT: the whole compiler with a private copy of LLVM, behind one C function.
+include(StaticLLVM)
+
+set(omitted ${LLVM_TARGETS_TO_BUILD})
+list(REMOVE_ITEM omitted AMDGPU NVPTX)
+list(TRANSFORM omitted REPLACE ".+" "LLVM_TARGET(\\0)\n")
+list(JOIN omitted "" omitted)
+file(CONFIGURE OUTPUT OmittedTargets.def CONTENT "${omitted}")
+
+sparselt_find_archives(archives
+  MLIRArithToLLVM MLIRArithTransforms MLIRControlFlowToLLVM MLIRFuncDialect
+  MLIRGPUToLLVMIRTranslation MLIRGPUToNVVMTransforms MLIRGPUToROCDLTransforms
+  MLIRLLVMToLLVMIRTranslation MLIRMathToLLVM MLIRMathTransforms MLIRMemRefToLLVM
+  MLIRNVVMToLLVMIRTranslation MLIRParser MLIRROCDLToLLVMIRTranslation
+  MLIRSCFToControlFlow MLIRSCFTransforms MLIRTransforms MLIRUBToLLVM
+  MLIRVectorToLLVM
+  LLVMAMDGPUAsmParser LLVMAMDGPUCodeGen LLVMDebugInfoDWARF LLVMDTLTO
+  LLVMFrontendOpenMP LLVMLinker LLVMLTO LLVMNVPTXCodeGen LLVMOption LLVMPasses
+  lldELF)
+
+add_library(SparseLtCompiler SHARED Compiler.cpp Omitted.cpp)
+target_include_directories(SparseLtCompiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(SparseLtCompiler PRIVATE SparseLtPasses ${archives} z zstd)
+target_link_options(SparseLtCompiler PRIVATE
+  LINKER:--gc-sections,--icf=all,--as-needed,--strip-all,-z,defs,--exclude-libs,ALL
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)

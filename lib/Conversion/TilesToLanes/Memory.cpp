@@ -1,0 +1,166 @@
+//===- Memory.cpp - Lower the tile ops that move data ---------------------===//
+
+#include "Conversion/TilesToLanes/Addressing.h"
+#include "Conversion/TilesToLanes/Patterns.h"
+#include "Support/Intrinsics.h"
+#include "sparselt/Model/TileLayouts.h"
+
+using namespace mlir;
+using namespace sparselt;
+
+static Values getOrigin(Lowering &b, ValueRange origin) {
+  return llvm::map_to_vector(origin, [&](Value value) { return b.get(value); });
+}
+
+static Values lowerLoad(Lowering &b, TileLoadOp op) {
+  LaneTile tile(b, op.getType());
+  GlobalAddressing global(b, op.getView(), getOrigin(b, op.getOrigin()),
+                          op.getType(), {op.getRowEdge(), op.getColEdge()});
+  DenseMap<std::pair<int, int>, Value> loaded;
+  for (Coord corner : tile.getCorners(global.run)) {
+    Coord source = global.dropBroadcast(corner);
+    SmallVector<Coord> places = getPlaces(corner, global.run);
+    Value &words = loaded[{source.row, source.col}];
+    if (!words) {
+      auto [offset, mask] = global.locate(source);
+      words = LaneLoadOp::create(b, tile.getWordsType(places.size()),
+                                 op.getView(), global.base, offset,
+                                 global.bytes, mask, b.get(op.getEnable()));
+    }
+    tile.putWords(places, words);
+  }
+  return tile.getPieces();
+}
+
+static void lowerStore(Lowering &b, TileStoreOp op) {
+  TileType type = op.getTile().getType();
+  LaneTile tile(b, type, b.getAll(op.getTile()));
+  GlobalAddressing global(b, op.getView(), getOrigin(b, op.getOrigin()), type,
+                          {Edge::Zero, Edge::Zero});
+  Value isOwner = emitIsOwner(b, type.getLayout());
+  for (Coord corner : tile.getCorners(global.run)) {
+    auto [offset, mask] = global.locate(corner);
+    Value words = tile.takeWords(getPlaces(corner, global.run));
+    LaneStoreOp::create(b, words, op.getView(), global.base, offset,
+                        global.bytes, both(b, mask, isOwner));
+  }
+}
+
+static void lowerFlag(Lowering &b, TileFlagOp op) {
+  Int any = Int::i32(b, 0);
+  for (Value piece : b.getAll(op.getTile()))
+    for (Value word : unpack(b, piece))
+      any = any | word;
+  Value one = packVector(b, Value(Int::i32(b, 1)));
+  Value base = Int::constant(b, 0, b.getI64Type());
+  Value offset = Int::i32(b, 0);
+  LaneStoreOp::create(b, one, op.getView(), base, offset, 4, any.differs(0));
+}
+
+static void lowerCopyAsync(Lowering &b, TileCopyAsyncOp op) {
+  TileType type = op.getTileType();
+  Layout layout = type.getLayout();
+  GlobalAddressing global(b, op.getView(), getOrigin(b, op.getOrigin()), type,
+                          {op.getRowEdge(), op.getColEdge()});
+  SharedAddressing shared(b, op.getBuffer(), op.getSlot(), /*row=*/nullptr,
+                          layout.thread);
+  emitIf(b, emitIsOwner(b, layout), [&] {
+    for (Coord corner : LaneTile(b, type).getCorners(global.run)) {
+      auto [offset, mask] = global.locate(corner);
+      LaneCopyAsyncOp::create(b, op.getView(), global.base, offset,
+                              global.bytes, mask, b.get(op.getEnable()),
+                              shared.locate(corner));
+    }
+  });
+}
+
+namespace {
+/// The accesses by which a thread moves its share of a tile to or from a
+/// buffer.
+struct SharedTransfer {
+  SharedTransfer(const Target &target, TileType tile, SharedType buffer,
+                 bool isWrite, bool allowMatrices);
+
+  /// The places that each access covers.
+  SmallVector<SmallVector<Coord>> accesses;
+  Steps thread;
+  int bytes;
+  std::optional<MatrixAccess> matrix;
+};
+} // namespace
+
+SharedTransfer::SharedTransfer(const Target &target, TileType tile,
+                               SharedType buffer, bool isWrite,
+                               bool allowMatrices) {
+  Layout layout = tile.getLayout();
+  int axis = getFastAxis(buffer), elementBytes = tile.getElementBytes();
+  int whole = getUnswizzledRun(buffer.getLayout(), axis) * elementBytes;
+
+  // Neighbouring atoms count as elements too, so that a matrix access can take
+  // its four blocks from several.
+  Layout wide = layout;
+  Coord atom = layout.getAtomShape();
+  if (isWrite)
+    wide.element =
+        wide.element + getSteps(1, atom.col, getPowerOfTwoPart(tile.getCols()));
+  if (allowMatrices && whole >= kMaxAccessBytes)
+    matrix = getMatrixAccess(target, wide, elementBytes, axis, isWrite);
+
+  bytes = std::min(whole,
+                   getVectorAccess(layout, elementBytes, axis, isWrite).bytes);
+  thread = matrix ? matrix->addresses : layout.thread;
+  Steps covered = matrix ? matrix->word + matrix->blocks
+                         : getSteps(axis, 1, bytes / elementBytes);
+  Coord inner = combine(covered, -1u);
+  for (Coord origin : layout.getAtomOrigins(tile.getShape()))
+    for (Coord place : getPlaces(origin, layout.element))
+      if (!(place.row & inner.row) && !(place.col & inner.col))
+        accesses.push_back(getPlaces(place, covered));
+}
+
+static void lowerWrite(Lowering &b, TileWriteOp op) {
+  TileType type = op.getTile().getType();
+  SharedTransfer transfer(b.target, type, op.getBuffer().getType(),
+                          /*isWrite=*/true, /*allowMatrices=*/true);
+  SharedAddressing shared(b, op.getBuffer(), op.getSlot(), /*row=*/nullptr,
+                          transfer.thread);
+  emitIf(b, emitIsOwner(b, type.getLayout()), [&] {
+    LaneTile tile(b, type, b.getAll(op.getTile()));
+    for (ArrayRef<Coord> places : transfer.accesses) {
+      Value words = tile.takeWords(places);
+      Value address = shared.locate(places.front());
+      if (transfer.matrix)
+        LaneWriteMatrixOp::create(b, words, address,
+                                  transfer.matrix->transposed);
+      else
+        LaneWriteOp::create(b, words, address, transfer.bytes);
+    }
+  });
+}
+
+static Values lowerRead(Lowering &b, TileReadOp op) {
+  LaneTile tile(b, op.getType());
+  SharedTransfer transfer(b.target, op.getType(), op.getBuffer().getType(),
+                          /*isWrite=*/false, /*allowMatrices=*/!op.getRank());
+  SharedAddressing shared(b, op.getBuffer(), op.getSlot(), op.getRow(),
+                          transfer.thread);
+  for (ArrayRef<Coord> places : transfer.accesses) {
+    Type type = tile.getWordsType(places.size());
+    Value address = shared.locate(places.front());
+    if (transfer.matrix)
+      tile.putWords(places, LaneReadMatrixOp::create(b, type, address));
+    else
+      tile.putWords(places, LaneReadOp::create(b, type, address, transfer.bytes,
+                                               b.get(op.getRank())));
+  }
+  return tile.getPieces();
+}
+
+static Value lowerAlloc(Lowering &b, TileAllocOp op) {
+  return emitPlacedAddress(b, op);
+}
+
+void sparselt::addMemoryLowerings(Lowerings &lowerings) {
+  lowerings.add(lowerLoad, lowerStore, lowerFlag, lowerCopyAsync, lowerWrite,
+                lowerRead, lowerAlloc);
+}

@@ -1,0 +1,250 @@
+//===- MatmulOp.cpp - Syntax and rules of sparselt.matmul -----------------===//
+
+#include "Verifiers.h"
+
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+using namespace sparselt;
+
+static constexpr StringLiteral kAxisNames[] = {"b", "m", "n", "k"};
+static constexpr unsigned kNumAxes = std::size(kAxisNames);
+
+static AffineMap getMap(MatmulOp op, OpOperand &operand) {
+  return cast<AffineMapAttr>(op.getIndexingMaps()[operand.getOperandNumber()])
+      .getValue();
+}
+
+std::optional<unsigned> MatmulOp::getDimension(OpOperand &operand, Axis axis) {
+  return getMap(*this, operand)
+      .getResultPosition(getAffineDimExpr(axis, getContext()));
+}
+
+//===----------------------------------------------------------------------===//
+// Syntax
+//===----------------------------------------------------------------------===//
+
+namespace {
+/// `%operand[m, n] if %guard : type`
+struct IndexedOperand {
+  OpAsmParser::UnresolvedOperand operand;
+  SmallVector<unsigned> axes;
+  std::optional<OpAsmParser::UnresolvedOperand> guard;
+  Type type;
+
+  ParseResult parse(OpAsmParser &parser, bool allowGuard) {
+    auto parseAxis = [&]() -> ParseResult {
+      StringRef name;
+      SMLoc loc = parser.getCurrentLocation();
+      if (parser.parseKeyword(&name))
+        return failure();
+      axes.push_back(llvm::find(kAxisNames, name) - kAxisNames);
+      if (axes.back() == kNumAxes)
+        return parser.emitError(loc, "expected one of the axes b, m, n and k");
+      return success();
+    };
+    if (parser.parseOperand(operand) ||
+        parser.parseCommaSeparatedList(AsmParser::Delimiter::OptionalSquare,
+                                       parseAxis))
+      return failure();
+    if (allowGuard && succeeded(parser.parseOptionalKeyword("if")) &&
+        parser.parseOperand(guard.emplace()))
+      return failure();
+    return parser.parseColonType(type);
+  }
+};
+} // namespace
+
+ParseResult MatmulOp::parse(OpAsmParser &parser, OperationState &state) {
+  SmallVector<IndexedOperand> operands;
+  auto parseGroup = [&](bool allowGuards = false) {
+    return parser.parseCommaSeparatedList(AsmParser::Delimiter::Paren, [&] {
+      return operands.emplace_back().parse(parser, allowGuards);
+    });
+  };
+  auto parseFactor = [&](StringRef keyword, size_t total) -> ParseResult {
+    SMLoc loc = parser.getCurrentLocation();
+    if (parser.parseKeyword(keyword) || parseGroup())
+      return failure();
+    if (operands.size() != total)
+      return parser.emitError(
+          loc, "expected sparse(values, positions) and dense(matrix)");
+    return success();
+  };
+  if (parseFactor("sparse", 2) || parseFactor("dense", 3) ||
+      (succeeded(parser.parseOptionalKeyword("ins")) &&
+       parseGroup(/*allowGuards=*/true)))
+    return failure();
+  int numInputs = operands.size() - 3;
+  if (parser.parseKeyword("outs") || parseGroup() ||
+      parser.parseOptionalAttrDictWithKeyword(state.attributes) ||
+      parser.parseRegion(*state.addRegion()) ||
+      parser.parseOptionalArrowTypeList(state.types))
+    return failure();
+
+  Builder &builder = parser.getBuilder();
+  SmallVector<AffineMap> maps;
+  for (IndexedOperand &entry : operands) {
+    if (parser.resolveOperand(entry.operand, entry.type, state.operands))
+      return failure();
+    maps.push_back(AffineMap::getMultiDimMapWithTargets(kNumAxes, entry.axes,
+                                                        builder.getContext()));
+  }
+  auto inputs = ArrayRef(operands).slice(3, numInputs);
+  SmallVector<int32_t> guards(numInputs, -1);
+  for (auto [input, guard] : llvm::zip_equal(inputs, guards)) {
+    if (!input.guard)
+      continue;
+    guard = llvm::find_if(inputs,
+                          [&](const IndexedOperand &other) {
+                            return other.operand.name == input.guard->name &&
+                                   other.operand.number == input.guard->number;
+                          }) -
+            inputs.begin();
+    if (guard == numInputs)
+      return parser.emitError(input.guard->location,
+                              "expected the guard to be one of the ins");
+  }
+
+  Properties &properties = state.getOrAddProperties<Properties>();
+  properties.indexing_maps = builder.getAffineMapArrayAttr(maps);
+  properties.guards = builder.getDenseI32ArrayAttr(guards);
+  properties.operandSegmentSizes = {1, 1, 1, numInputs,
+                                    int(operands.size()) - 3 - numInputs};
+  return verifyInherentAttrs(state.name, state.attributes, [&] {
+    return parser.emitError(parser.getNameLoc());
+  });
+}
+
+void MatmulOp::print(OpAsmPrinter &printer) {
+  MutableArrayRef<OpOperand> operands = getOperation()->getOpOperands();
+  auto printOperand = [&](OpOperand &operand) {
+    printer << operand.get();
+    if (AffineMap map = getMap(*this, operand); map.getNumResults()) {
+      printer << '[';
+      llvm::interleaveComma(
+          llvm::seq(map.getNumResults()), printer,
+          [&](unsigned i) { printer << kAxisNames[map.getDimPosition(i)]; });
+      printer << ']';
+    }
+    size_t input = size_t(operand.getOperandNumber()) - 3;
+    if (input < getGuards().size() && getGuards()[input] >= 0)
+      printer << " if " << getInputs()[getGuards()[input]];
+    printer << " : " << operand.get().getType();
+  };
+  auto printGroup = [&](StringRef keyword, size_t count) {
+    if (count == 0)
+      return;
+    printer.printNewline();
+    printer << "    " << keyword << '(';
+    llvm::interleaveComma(operands.take_front(count), printer, printOperand);
+    printer << ')';
+    operands = operands.drop_front(count);
+  };
+  printGroup("sparse", 2);
+  printGroup("dense", 1);
+  printGroup("ins", getInputs().size());
+  printGroup("outs", getOutputs().size());
+  printer.printOptionalAttrDictWithKeyword(
+      (*this)->getAttrs(), {getIndexingMapsAttrName(), getGuardsAttrName(),
+                            getOperandSegmentSizesAttrName()});
+  printer << ' ';
+  printer.printRegion(getEpilogue());
+  printer.printOptionalArrowTypeList(getResultTypes());
+}
+
+//===----------------------------------------------------------------------===//
+// Rules
+//===----------------------------------------------------------------------===//
+
+namespace {
+/// What the op asks of one operand.
+struct Role {
+  StringRef name;
+  /// Axis names that the operand must have, and that it may have.
+  StringRef required, allowed;
+  /// The dense columns that one element stands for.
+  int columns = 1;
+};
+} // namespace
+
+static Role getRole(MatmulOp op, OpOperand &operand, bool isBatched) {
+  int bytes = op.getValues().getType().getElementTypeBitWidth() / 8;
+  if (&operand == &op.getValuesMutable())
+    return {"the values", "mk", "bmk", 2};
+  if (&operand == &op.getPositionsMutable())
+    return {"the positions", "mk", "bmk", getColumnsPerPositionByte(bytes)};
+  if (&operand == &op.getDenseMutable())
+    return {"the dense matrix", "nk", "bnk"};
+  if (op.isDpsInit(&operand))
+    return {"an output", isBatched ? "bmn" : "mn", "bmn"};
+  return {"an input", "", "bmn"};
+}
+
+static LogicalResult verifyAxes(MatmulOp op) {
+  MutableArrayRef<OpOperand> operands = op->getOpOperands();
+  if (op.getIndexingMaps().size() != operands.size())
+    return op.emitOpError("expected one indexing map for each operand");
+  bool isBatched = false;
+  for (OpOperand &operand : operands) {
+    auto type = dyn_cast<ShapedType>(operand.get().getType());
+    AffineMap map = getMap(op, operand);
+    if (map.getNumDims() != kNumAxes || !map.isProjectedPermutation() ||
+        map.getNumResults() != (type ? type.getRank() : 0))
+      return op.emitOpError()
+             << "expected operand " << operand.getOperandNumber()
+             << " to name a different axis for each of its dimensions";
+    isBatched |= op.getDimension(operand, MatmulOp::B).has_value();
+  }
+
+  std::optional<int64_t> sizes[kNumAxes];
+  for (OpOperand &operand : operands) {
+    Role role = getRole(op, operand, isBatched);
+    for (auto [axis, name] : llvm::enumerate(kAxisNames)) {
+      auto dimension = op.getDimension(operand, MatmulOp::Axis(axis));
+      if (dimension ? !role.allowed.contains(name)
+                    : role.required.contains(name))
+        return op.emitOpError()
+               << "expected " << role.name << " to have "
+               << (dimension ? "no" : "the") << " axis " << name;
+      if (!dimension)
+        continue;
+      int64_t size =
+          cast<ShapedType>(operand.get().getType()).getDimSize(*dimension);
+      if (ShapedType::isDynamic(size))
+        continue;
+      if (axis == MatmulOp::K &&
+          llvm::MulOverflow<int64_t>(size, role.columns, size))
+        return op.emitOpError("has too large a k");
+      if (sizes[axis].value_or(size) != size)
+        return op.emitOpError() << "expected " << name << " = " << *sizes[axis]
+                                << ", but " << role.name << " gives " << size;
+      sizes[axis] = size;
+    }
+  }
+  int perByte = getRole(op, op.getPositionsMutable(), isBatched).columns;
+  if (int64_t k = sizes[MatmulOp::K].value_or(0); k % perByte)
+    return op.emitOpError()
+           << "expected k to be a multiple of " << perByte << ", but got " << k;
+  return success();
+}
+
+LogicalResult MatmulOp::verify() {
+  Type element = getValues().getType().getElementType();
+  if (Type dense = getDense().getType().getElementType(); dense != element)
+    return emitOpError() << "expected both factors to have one type, but got "
+                         << element << " and " << dense;
+  return failure(failed(verifyFactorType(*this, element)) ||
+                 failed(verifyDestinations(*this)) ||
+                 failed(verifyAxes(*this)));
+}
+
+LogicalResult MatmulOp::verifyRegions() {
+  Builder builder(getContext());
+  Type sum = getValues().getType().getElementType().isInteger()
+                 ? Type(builder.getI32Type())
+                 : builder.getF32Type();
+  return verifyEpilogue(getEpilogue(), sum, getInputs(), getGuards(),
+                        getOutputs());
+}

@@ -1,0 +1,249 @@
+//===- TileOps.cpp - Rules of the tile and Hopper ops ---------------------===//
+
+#include "Verifiers.h"
+#include "sparselt/Model/TileLayouts.h"
+
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+using namespace sparselt;
+
+static LogicalResult require(Operation *op, bool condition, const Twine &rule) {
+  return condition ? success() : op->emitOpError("expected " + rule);
+}
+
+static LogicalResult verifyView(Operation *op, Value view, ValueRange origin) {
+  if (origin.size() != 3)
+    return op->emitOpError("expected an origin of batch, row and column");
+  return require(op, cast<MemRefType>(view.getType()).isStrided(),
+                 "a strided view");
+}
+
+static LogicalResult verifyGlobalAccess(Operation *op, Value view,
+                                        ValueRange origin, Type element) {
+  if (getElementTypeOrSelf(view) != element)
+    return op->emitOpError() << "expected a view of " << element;
+  return verifyView(op, view, origin);
+}
+
+static LogicalResult verifySharedAccess(Operation *op, TileType tile,
+                                        SharedType buffer) {
+  return require(op,
+                 tile.getElementType() == buffer.getElementType() &&
+                     tile.getRows() <= buffer.getRows() &&
+                     tile.getCols() == buffer.getCols(),
+                 "the tile to have the slot's type and columns, and to fit it");
+}
+
+LogicalResult TileLoadOp::verify() {
+  return verifyGlobalAccess(*this, getView(), getOrigin(),
+                            getType().getElementType());
+}
+
+LogicalResult TileStoreOp::verify() {
+  return verifyGlobalAccess(*this, getView(), getOrigin(),
+                            getTile().getType().getElementType());
+}
+
+LogicalResult TileFlagOp::verify() {
+  return require(*this,
+                 getTile().getType().getElementType().isInteger(32) &&
+                     getElementTypeOrSelf(getView()).isInteger(32),
+                 "a tile and a view of i32");
+}
+
+LogicalResult TileWriteOp::verify() {
+  return verifySharedAccess(*this, getTile().getType(), getBuffer().getType());
+}
+
+LogicalResult TileReadOp::verify() {
+  return verifySharedAccess(*this, getType(), getBuffer().getType());
+}
+
+TileType TileCopyAsyncOp::getTileType() {
+  SharedType buffer = getBuffer().getType();
+  return TileType::getChecked([&] { return emitOpError(); }, getContext(),
+                              buffer.getRows(), buffer.getCols(),
+                              buffer.getElementType(), getLayout());
+}
+
+LogicalResult TileCopyAsyncOp::verify() {
+  TileType tile = getTileType();
+  return tile ? verifyGlobalAccess(*this, getView(), getOrigin(),
+                                   tile.getElementType())
+              : failure();
+}
+
+LogicalResult BarrierOp::verify() {
+  return require(*this, bool(getId()) == getThreads().has_value(),
+                 "both an id and threads, or neither");
+}
+
+LogicalResult TileSliceOp::verify() {
+  TileType source = getSource().getType(), tile = getType();
+  Coord atom = source.getLayout().getAtomShape();
+  bool isInside = source.withShape(tile.getShape()) == tile;
+  for (auto [axis, start] : llvm::enumerate(getOrigin()))
+    isInside &= start >= 0 && start % atom[axis] == 0 &&
+                start <= source.getShape()[axis] - tile.getShape()[axis];
+  return require(*this, isInside, "whole atoms of the source, in its layout");
+}
+
+/// Checks the shapes and types of a product of `m` rows.
+static LogicalResult verifyProduct(Operation *op, Type element, Coord values,
+                                   Type denseElement, Coord dense,
+                                   TileType positions, TileType sums) {
+  bool sumsInI32 = sums.getElementType().isInteger(32);
+  if (element != denseElement || !positions.getElementType().isInteger(8) ||
+      (element.isInteger() ? !sumsInI32 : !sums.getElementType().isF32()))
+    return op->emitOpError(
+        "expected factors of one type, i8 positions, and f32 or i32 sums");
+  if (failed(verifyFactorType(op, element)))
+    return failure();
+  return require(op,
+                 values == Coord{sums.getRows(), dense.col / 2} &&
+                     positions.getRows() == sums.getRows() &&
+                     dense.row == sums.getCols(),
+                 "m x k/2 values, n x k dense elements and m x n sums");
+}
+
+LogicalResult TileMmaOp::verify() {
+  TileType values = getValues().getType(), dense = getDense().getType();
+  TileType positions = getPositions().getType(), sums = getType();
+  if (failed(verifyProduct(*this, values.getElementType(), values.getShape(),
+                           dense.getElementType(), dense.getShape(), positions,
+                           sums)))
+    return failure();
+  const Instruction *instruction = lookupInstruction(getInstruction());
+  if (!instruction || instruction->elementBytes != values.getElementBytes())
+    return emitOpError() << "cannot multiply " << values.getElementType()
+                         << " by " << getInstructionAttr();
+
+  Coord atom = sums.getLayout().getAtomShape();
+  int perByte = getColumnsPerPositionByte(instruction->elementBytes);
+  int k = dense.getLayout().getAtomShape().col;
+  if (atom.row < instruction->m || atom.col < instruction->n ||
+      k < instruction->k || positions.getCols() * perByte != dense.getCols())
+    return emitOpError("expected tiles of whole instructions");
+  FragmentLayouts expected = getFragmentLayouts(
+      *instruction, atom.row / instruction->m, atom.col / instruction->n, k);
+  return require(*this,
+                 expected == FragmentLayouts{values.getLayout(),
+                                             positions.getLayout(),
+                                             dense.getLayout(),
+                                             sums.getLayout(), expected.sets},
+                 "the layouts of " + getInstruction());
+}
+
+LogicalResult TileMapOp::verify() {
+  if (getResults().empty() || getGrid()[0] < 1 || getGrid()[1] < 1)
+    return emitOpError("expected results, and a grid of at least one block");
+  std::optional<Steps> threadBlocks;
+  for (Type type : llvm::concat<Type>(llvm::to_vector(getOperandTypes()),
+                                      llvm::to_vector(getResultTypes()))) {
+    auto tile = dyn_cast<TileType>(type);
+    if (!tile)
+      continue;
+    Coord block = getBlockShape(tile);
+    Layout layout = tile.getLayout();
+    for (int axis : {0, 1})
+      if (block[axis] * getGrid()[axis] != tile.getShape()[axis] ||
+          layout.getRunLength(axis) % block[axis])
+        return emitOpError("expected whole blocks, each within one thread");
+    for (Coord &step : layout.thread)
+      step = {step.row / block.row, step.col / block.col};
+    if (threadBlocks.value_or(layout.thread) != layout.thread)
+      return emitOpError(
+          "expected a thread to hold the same blocks of all tiles");
+    threadBlocks = layout.thread;
+  }
+  return success();
+}
+
+SmallVector<Type> TileMapOp::getScalarTypes(TypeRange types) {
+  SmallVector<Type> scalars;
+  for (Type type : types) {
+    auto tile = dyn_cast<TileType>(type);
+    Coord block = tile ? getBlockShape(tile) : Coord{1, 1};
+    scalars.append(block.row * block.col, tile ? tile.getElementType() : type);
+  }
+  return scalars;
+}
+
+LogicalResult TileMapOp::verifyRegions() {
+  return verifyElementwiseRegion(getRegion(), getScalarTypes(getOperandTypes()),
+                                 getScalarTypes(getResultTypes()));
+}
+
+LogicalResult TileEpilogueOp::verify() {
+  for (Value operand : getOperands())
+    if (isa<MemRefType>(operand.getType()) &&
+        failed(verifyView(*this, operand, getOrigin())))
+      return failure();
+  return require(*this, !getOutputs().empty(), "at least one output");
+}
+
+LogicalResult TileEpilogueOp::verifyRegions() {
+  return verifyEpilogue(getRegion(), getSums().getType().getElementType(),
+                        getInputs(), getGuards(), getOutputs());
+}
+
+//===----------------------------------------------------------------------===//
+// Hopper
+//===----------------------------------------------------------------------===//
+
+LogicalResult HopperTensorMapOp::verify() {
+  MemRefType view = getView().getType();
+  std::optional<int> axis = getContiguousAxis(view);
+  if (!axis)
+    return emitOpError("expected a view with a stride of 1");
+  int64_t bytes = int64_t(getBox()[*axis]) * view.getElementTypeBitWidth() / 8;
+  return require(*this,
+                 llvm::is_contained({16, 32, 64, 128}, bytes) &&
+                     getBox()[1 - *axis] <= 256,
+                 "a box of at most 256 lines of 16, 32, 64 or 128 bytes");
+}
+
+LogicalResult HopperArriveOp::verify() {
+  return require(
+      *this, bool(getRank()) + getExpect().has_value() + getAfterCopies() < 2,
+      "at most one of at, expect and after_copies");
+}
+
+static LogicalResult verifyBoxOrigin(Operation *op, ValueRange origin) {
+  return require(op, origin.size() == 2 || origin.size() == 3,
+                 "an origin of two or three coordinates");
+}
+
+LogicalResult HopperLoadOp::verify() {
+  return verifyBoxOrigin(*this, getOrigin());
+}
+
+LogicalResult HopperStoreOp::verify() {
+  return verifyBoxOrigin(*this, getOrigin());
+}
+
+LogicalResult HopperPrefetchOp::verify() {
+  return getOrigin().empty() ? success() : verifyBoxOrigin(*this, getOrigin());
+}
+
+LogicalResult HopperMmaOp::verify() {
+  SharedType values = getValues().getType(), dense = getDense().getType();
+  TileType positions = getPositions().getType(), sums = getType();
+  if (failed(verifyProduct(
+          *this, values.getElementType(), {sums.getRows(), values.getCols()},
+          dense.getElementType(), dense.getShape(), positions, sums)))
+    return failure();
+  const Instruction &instruction =
+      getWarpGroupInstruction(values.getElementBytes());
+  if (positions.getLayout() != instruction.positions ||
+      sums.getLayout() != instruction.accumulator)
+    return emitOpError() << "expected the layouts of " << instruction.name;
+  int64_t perByte = getColumnsPerPositionByte(instruction.elementBytes);
+  return require(*this,
+                 sums.getCols() <= 256 &&
+                     dense.getCols() % instruction.k == 0 &&
+                     (int64_t(getStep()) + 1) * dense.getCols() <=
+                         positions.getCols() * perByte,
+                 "at most 256 columns of sums, and positions for the step");
+}

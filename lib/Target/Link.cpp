@@ -1,0 +1,66 @@
+//===- Link.cpp - Linking an AMD code object in process -------------------===//
+
+#include "Target/Link.h"
+
+#include "lld/Common/Driver.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <fcntl.h>
+#include <mutex>
+#include <sys/mman.h>
+#include <thread>
+#include <unistd.h>
+
+LLD_HAS_DRIVER(elf)
+
+using namespace llvm;
+
+static std::string getPath(int descriptor) {
+  return "/proc/self/fd/" + std::to_string(descriptor);
+}
+
+Expected<std::string> sparselt::linkCodeObject(StringRef object) {
+  int input = memfd_create("sparselt", MFD_CLOEXEC);
+  if (input < 0)
+    return errorCodeToError(errnoAsErrorCode());
+  scope_exit closeInput([&] { close(input); });
+  if (write(input, object.data(), object.size()) != ssize_t(object.size()))
+    return errorCodeToError(errnoAsErrorCode());
+
+  // LLD replaces a regular output file by renaming, so the output is a pipe.
+  int output[2];
+  if (pipe2(output, O_CLOEXEC) != 0)
+    return errorCodeToError(errnoAsErrorCode());
+  SmallVector<char> linked;
+  std::error_code readError;
+  std::thread reader([&] {
+    readError =
+        errorToErrorCode(sys::fs::readNativeFileToEOF(output[0], linked));
+    close(output[0]);
+  });
+
+  std::string from = getPath(input), to = getPath(output[1]), messages;
+  raw_string_ostream log(messages);
+  const char *arguments[] = {"ld.lld",
+                             "-shared",
+                             "--no-undefined",
+                             "--threads=1",
+                             "--no-mmap-output-file",
+                             from.c_str(),
+                             "-o",
+                             to.c_str()};
+  static std::mutex globalStateOfLld;
+  std::unique_lock lock(globalStateOfLld);
+  lld::Result result =
+      lld::lldMain(arguments, log, log, {{lld::Gnu, &lld::elf::link}});
+  lock.unlock();
+  close(output[1]);
+  reader.join();
+  if (result.retCode != 0)
+    return createStringError(messages);
+  if (readError)
+    return errorCodeToError(readError);
+  return std::string(linked.begin(), linked.end());
+}

@@ -1,0 +1,108 @@
+//===- Epilogue.h - Running an epilogue on tiles ----------------*- C++ -*-===//
+
+#ifndef SPARSELT_LIB_TRANSFORMS_EPILOGUE_H
+#define SPARSELT_LIB_TRANSFORMS_EPILOGUE_H
+
+#include "Support/View.h"
+
+namespace sparselt {
+
+/// Where a tile starts in a view.
+struct Origin {
+  Int batch, row, col;
+
+  static Origin get(Emitter &b, mlir::ValueRange values) {
+    return {{b, values[0]}, {b, values[1]}, {b, values[2]}};
+  }
+  Origin shift(Int::Operand rows, Int::Operand cols) const {
+    return {batch, row + rows, col + cols};
+  }
+  Values getValues() const { return {batch, row, col}; }
+};
+
+/// The threads that run an epilogue together.
+struct Team {
+  int threads;
+  /// A workgroup may hold several teams, each with a barrier of its own.
+  int count = 1;
+  mlir::Value number;
+
+  void emitBarrier(Emitter &b) const;
+};
+
+/// Emits `tile.map`; `body` maps the region's arguments to what it yields.
+mlir::ValueRange emitMap(Emitter &b, mlir::ValueRange inputs,
+                         mlir::TypeRange results, Coord grid,
+                         llvm::function_ref<Values(mlir::ValueRange)> body);
+
+/// Adds tiles from left to right.
+mlir::Value emitSum(Emitter &b, mlir::ValueRange tiles);
+
+/// The largest block of `sums` atoms, by doubling, that holds at most `limit`
+/// elements and divides the tile. It grows along `axis` first.
+Coord chooseSlab(TileType sums, int axis, int limit);
+
+/// An epilogue's region with its operands, which are a kernel's arguments.
+struct Epilogue {
+  mlir::Region *region;
+  Values inputs;
+  llvm::ArrayRef<int32_t> guards;
+  Values outputs;
+
+  static Epilogue get(TileEpilogueOp op) {
+    return {&op.getRegion(), op.getInputs(), op.getGuards(), op.getOutputs()};
+  }
+
+  /// The axis along which the first output is contiguous.
+  int getFastAxis() const { return View(outputs.front()).getFastAxis(); }
+
+  /// The type of a tile of sums from which the outputs are stored coalesced.
+  TileType getStoreType(Coord shape, mlir::Type sum, int threads) const;
+
+  /// Whether a guarded input is to be read; null if it has no guard.
+  mlir::Value emitGuard(Emitter &b, size_t input) const;
+
+  /// An input as a tile like `sums`, or as the scalar that it is.
+  mlir::Value load(Emitter &b, size_t input, TileType sums,
+                   const Origin &origin) const;
+
+  /// The tiles that the region yields.
+  mlir::ValueRange apply(Emitter &b, mlir::Value sums,
+                         mlir::ValueRange loaded) const;
+
+  /// Loads the inputs, takes the sums from `getSums` while those loads are in
+  /// flight, applies the region and stores.
+  void run(Emitter &b, TileType sums, const Origin &origin,
+           llvm::function_ref<mlir::Value()> getSums) const;
+
+  /// The same for `sums` in any layout, a slab at a time through shared memory,
+  /// with up to `perThread` sums for each thread.
+  void runStaged(Emitter &b, const Target &target, mlir::Value sums,
+                 const Origin &origin, const Team &team, int perThread) const;
+};
+
+/// Cuts a tile of sums into slabs that pass through shared memory.
+struct Slabs {
+  Slabs(const Target &target, const Epilogue &epilogue, mlir::Value sums,
+        int threads, int perThread);
+
+  int getCount() const { return down * (whole.getCols() / type.getCols()); }
+  SharedType getBufferType(int slots) const {
+    return SharedType::get(slots, type.getShape(), type.getElementType(),
+                           swizzle);
+  }
+  void write(Emitter &b, int slab, mlir::Value buffer, mlir::Value slot) const;
+  Origin getOrigin(const Origin &tile, Int slab) const;
+
+  mlir::Value sums;
+  TileType whole;
+  /// A slab as it is read back.
+  TileType type;
+  Layout swizzle;
+  /// Slabs are numbered column by column, with this many in one.
+  int down;
+};
+
+} // namespace sparselt
+
+#endif // SPARSELT_LIB_TRANSFORMS_EPILOGUE_H

@@ -1,0 +1,62 @@
+//===- Boxes.cpp - Cutting tiles into the copy engine's boxes -------------===//
+
+#include "Transforms/Hopper/Boxes.h"
+#include "sparselt/Model/Resources.h"
+#include "sparselt/Model/TileLayouts.h"
+
+using namespace mlir;
+using namespace sparselt;
+
+Value KernelSignature::getHostValue(Value argument) {
+  return launch.getKernelOperand(cast<BlockArgument>(argument).getArgNumber());
+}
+
+Value KernelSignature::pass(Value hostValue) {
+  (void)kernel.insertArgument(kernel.getNumArguments(), hostValue.getType(), {},
+                              kernel.getLoc());
+  launch.getKernelOperandsMutable().append(hostValue);
+  return kernel.getArguments().back();
+}
+
+Boxes::Boxes(KernelSignature &signature, Value memref, Coord tile, int parts,
+             int promotion)
+    : view(memref), tile(tile), axis(view.getFastAxis()),
+      width(std::min(getPowerOfTwoPart(tile[axis]),
+                     128 / view.getElementBytes())),
+      partLines(tile[1 - axis] / parts) {
+  Emitter host(signature.launch.getLoc(), signature.launch);
+  Coord box = along(axis, width) ^ along(1 - axis, partLines);
+  map = signature.pass(HopperTensorMapOp::create(
+      host, host.getType<TensorMapType>(), signature.getHostValue(memref),
+      ArrayRef{box.row, box.col}, promotion));
+}
+
+bool Boxes::canCarry(Value view) {
+  return View(view).getAlignment() >= kMinTensorMapRowBytes;
+}
+
+SharedType Boxes::getBufferType(int slots) const {
+  // Atoms repeat down the rows first, and a box's lines have to be adjacent.
+  int atomLines = axis == 1 ? 8 : tile.col;
+  return SharedType::get(
+      slots, tile, view.getType().getElementType(),
+      getTensorMapLayout(view.getElementBytes(), axis, width, atomLines));
+}
+
+void Boxes::forEach(Emitter &b, const Origin &origin, Int part,
+                    function_ref<void(ValueRange, Int)> move) const {
+  Int line = part * partLines;
+  auto [fast, slow] = axis == 1 ? std::pair(origin.col, origin.row)
+                                : std::pair(origin.row, origin.col);
+  for (int box = 0; box < tile[axis] / width; ++box) {
+    Values coordinates{fast + box * width, slow + line};
+    if (view.isBatched())
+      coordinates.push_back(origin.batch);
+    move(coordinates,
+         (line + box * tile[1 - axis]) * (width * view.getElementBytes()));
+  }
+}
+
+Value sparselt::emitIsLeader(Emitter &b) {
+  return (Int::threadId(b) % kWarpGroupThreads).equals(0);
+}

@@ -1,0 +1,50 @@
+//===- Boxes.h - Cutting tiles into the copy engine's boxes -----*- C++ -*-===//
+
+#ifndef SPARSELT_LIB_TRANSFORMS_HOPPER_BOXES_H
+#define SPARSELT_LIB_TRANSFORMS_HOPPER_BOXES_H
+
+#include "Transforms/Epilogue.h"
+
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+
+namespace sparselt {
+
+/// Adds arguments to a kernel that has one launch.
+struct KernelSignature {
+  mlir::gpu::GPUFuncOp kernel;
+  mlir::gpu::LaunchFuncOp launch;
+
+  mlir::Value getHostValue(mlir::Value argument);
+  mlir::Value pass(mlir::Value hostValue);
+};
+
+/// How tiles of one view travel by the copy engine. A box is at most 128 bytes
+/// wide. Workgroups that share a tile each fetch a part of its lines.
+class Boxes {
+public:
+  Boxes(KernelSignature &signature, mlir::Value view, Coord tile, int parts,
+        int promotion);
+
+  static bool canCarry(mlir::Value view);
+
+  SharedType getBufferType(int slots) const;
+
+  /// Calls `move` with the origin, as the map orders it, and the byte offset in
+  /// the slot of each box of one part.
+  void forEach(Emitter &b, const Origin &origin, Int part,
+               llvm::function_ref<void(mlir::ValueRange, Int)> move) const;
+
+  mlir::Value map;
+
+private:
+  View view;
+  Coord tile;
+  int axis, width, partLines;
+};
+
+/// Whether this thread is the one that acts for the first warp of its group.
+mlir::Value emitIsLeader(Emitter &b);
+
+} // namespace sparselt
+
+#endif // SPARSELT_LIB_TRANSFORMS_HOPPER_BOXES_H

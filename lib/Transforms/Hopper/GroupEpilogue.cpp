@@ -1,0 +1,177 @@
+//===- GroupEpilogue.cpp - How a warp group finishes its tile -------------===//
+
+#include "Transforms/Hopper/GroupEpilogue.h"
+#include "sparselt/Model/Resources.h"
+
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+using namespace sparselt;
+
+/// A group's staging memory holds two chunks.
+static constexpr int kChunkBytes =
+    kWarpGroupThreads * kStagedSumsPerWarpGroupThread * 4 / 2;
+
+void sparselt::emitClusterBarrier(Emitter &b) {
+  NVVM::ClusterArriveOp::create(b, /*aligned=*/UnitAttr());
+  NVVM::ClusterWaitOp::create(b, /*aligned=*/UnitAttr());
+}
+
+/// Waits until this thread's stores have read their shared memory.
+static void awaitStores(Emitter &b) {
+  NVVM::CpAsyncBulkWaitGroupOp::create(b, /*group=*/0,
+                                       /*read=*/b.getUnitAttr());
+}
+
+GroupEpilogue::GroupEpilogue(KernelSignature &signature, const Target &target,
+                             const Schedule &schedule, Epilogue epilogue,
+                             TileType sums)
+    : target(target), parts(schedule.splitK), epilogue(epilogue), type(sums) {
+  Value output = epilogue.outputs.front();
+  if (parts > 1 || epilogue.outputs.size() > 1 || !Boxes::canCarry(output))
+    return;
+  for (auto [input, guard] : llvm::zip_equal(epilogue.inputs, epilogue.guards))
+    if (isMatrix(input) && guard < 0)
+      return;
+  int rows = schedule.instruction->m;
+  chunk = {rows,
+           std::min<int>(kChunkBytes / (rows * View(output).getElementBytes()),
+                         llvm::bit_floor<unsigned>(sums.getCols()))};
+  boxes.emplace(signature, output, chunk, /*parts=*/1, /*promotion=*/0);
+}
+
+bool GroupEpilogue::isMatrix(Value input) const {
+  return isa<MemRefType>(input.getType()) && !View(input).isBroadcastAlong(0) &&
+         !View(input).isBroadcastAlong(1);
+}
+
+void GroupEpilogue::begin(Emitter &b, const Origin &origin) {
+  perRow.assign(epilogue.inputs.size(), Value());
+  if (!boxes)
+    return;
+  for (auto [index, input] : llvm::enumerate(epilogue.inputs))
+    if (isa<MemRefType>(input.getType()) && View(input).isBroadcastAlong(1))
+      perRow[index] = epilogue.load(
+          b, index, type.withShape({type.getRows(), chunk.col}), origin);
+}
+
+void GroupEpilogue::storeByBoxes(Emitter &b, Value sums, const Origin &origin,
+                                 const Team &team) {
+  Value buffer = TileAllocOp::create(b, boxes->getBufferType(2 * team.count));
+  Value isLeader = emitIsLeader(b);
+  TileType chunkType = type.withShape(chunk);
+  auto slice = [&](Value tile, Coord corner) -> Value {
+    return TileSliceOp::create(b,
+                               cast<TileType>(tile.getType()).withShape(chunk),
+                               tile, ArrayRef{corner.row, corner.col});
+  };
+
+  // The last chunk of a row steps back over columns that are stored already.
+  SmallVector<Coord> corners;
+  for (int row = 0; row < type.getRows(); row += chunk.row)
+    for (int col = 0; col < type.getCols(); col += chunk.col)
+      corners.push_back({row, std::min(col, type.getCols() - chunk.col)});
+  // Chunks take two slots in turn, and each barrier finds the other one free.
+  if (corners.size() % 2) {
+    emitIf(b, isLeader, [&] { awaitStores(b); });
+    team.emitBarrier(b);
+  }
+  for (auto [number, corner] : llvm::enumerate(corners)) {
+    Origin at = origin.shift(corner.row, corner.col);
+    Values inputs;
+    for (auto [index, input] : llvm::enumerate(epilogue.inputs)) {
+      if (perRow[index])
+        inputs.push_back(slice(perRow[index], {corner.row, 0}));
+      else if (isMatrix(input))
+        inputs.push_back(TileZeroOp::create(
+            b, chunkType.withElementType(getElementTypeOrSelf(input))));
+      else
+        inputs.push_back(epilogue.load(b, index, chunkType, at));
+    }
+    Value result = epilogue.apply(b, slice(sums, corner), inputs).front();
+    Value slot = Int(b, team.number) * 2 + number % 2;
+    TileWriteOp::create(b, result, buffer, slot);
+    NVVM::FenceProxyOp::create(
+        b, NVVM::ProxyKind::async_shared,
+        b.getAttr<NVVM::SharedSpaceAttr>(NVVM::SharedSpace::shared_cta));
+    emitIf(b, isLeader, [&] { awaitStores(b); });
+    team.emitBarrier(b);
+    emitIf(b, isLeader, [&] {
+      boxes->forEach(b, at, Int::i32(b, 0), [&](ValueRange box, Int offset) {
+        HopperStoreOp::create(b, buffer, slot, offset, boxes->map, box);
+      });
+      NVVM::CpAsyncBulkCommitGroupOp::create(b);
+    });
+  }
+}
+
+void GroupEpilogue::addParts(Emitter &b, Value sums, const Origin &origin,
+                             const Team &team) {
+  // Each workgroup of the cluster finishes its share of the slabs.
+  int perThread = type.getRows() * type.getCols() / team.threads / parts;
+  Slabs slabs(target, epilogue, sums, team.threads,
+              std::clamp(perThread, 4, kStagedSumsPerWarpGroupThread));
+  int count = slabs.getCount();
+
+  // The buffer takes the stages' place, so every group must be done with them.
+  Team consumers{team.threads * team.count, 1, Int::i32(b, team.count)};
+  consumers.emitBarrier(b);
+  Value buffer =
+      TileAllocOp::create(b, slabs.getBufferType(team.count * count));
+  Int first = Int(b, team.number) * count;
+  for (int slab = 0; slab < count; ++slab)
+    slabs.write(b, slab, buffer, first + slab);
+  emitClusterBarrier(b);
+
+  emitFor(b, Int::blockId(b) % parts, Int::i32(b, count), parts, {},
+          [&](Int slab, ValueRange) {
+            epilogue.run(b, slabs.type, slabs.getOrigin(origin, slab), [&] {
+              Values terms;
+              for (int rank = 0; rank < parts; ++rank)
+                terms.push_back(
+                    TileReadOp::create(b, slabs.type, buffer, first + slab,
+                                       /*row=*/nullptr, Int::i32(b, rank)));
+              return emitSum(b, terms);
+            });
+            return Values();
+          });
+}
+
+void GroupEpilogue::finish(Emitter &b, Value sums, const Origin &origin,
+                           const Team &team) {
+  if (parts > 1)
+    return addParts(b, sums, origin, team);
+  auto storeBySlabs = [&] {
+    epilogue.runStaged(b, target, sums, origin, team,
+                       kStagedSumsPerWarpGroupThread);
+  };
+  if (!boxes)
+    return storeBySlabs();
+
+  Value readsMatrix;
+  for (auto [index, input] : llvm::enumerate(epilogue.inputs))
+    if (isMatrix(input)) {
+      Int guard(b, epilogue.emitGuard(b, index));
+      readsMatrix = readsMatrix ? guard | readsMatrix : guard;
+    }
+  if (!readsMatrix)
+    return storeByBoxes(b, sums, origin, team);
+  auto branch = scf::IfOp::create(b, readsMatrix, /*withElseRegion=*/true);
+  b.setInsertionPoint(branch.thenYield());
+  storeBySlabs();
+  b.setInsertionPoint(branch.elseYield());
+  storeByBoxes(b, sums, origin, team);
+  b.setInsertionPointAfter(branch);
+}
+
+void GroupEpilogue::accompany(Emitter &b) const {
+  if (parts > 1)
+    emitClusterBarrier(b);
+}
+
+void GroupEpilogue::drain(Emitter &b) const {
+  if (boxes)
+    emitIf(b, emitIsLeader(b), [&] { awaitStores(b); });
+}

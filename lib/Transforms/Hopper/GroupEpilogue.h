@@ -1,0 +1,50 @@
+//===- GroupEpilogue.h - How a warp group finishes its tile -----*- C++ -*-===//
+
+#ifndef SPARSELT_LIB_TRANSFORMS_HOPPER_GROUPEPILOGUE_H
+#define SPARSELT_LIB_TRANSFORMS_HOPPER_GROUPEPILOGUE_H
+
+#include "Transforms/Hopper/Boxes.h"
+
+namespace sparselt {
+
+/// The tensor cores idle during an epilogue, so the usual one runs on the sums
+/// where they are and leaves the stores to the copy engine. One that reads or
+/// writes further matrices, or that adds parts of K, goes through slabs.
+class GroupEpilogue {
+public:
+  GroupEpilogue(KernelSignature &signature, const Target &target,
+                const Schedule &schedule, Epilogue epilogue, TileType sums);
+
+  /// The map that the stores use, or null.
+  mlir::Value getMap() const { return boxes ? boxes->map : mlir::Value(); }
+
+  /// Before the K loop: loads the inputs that depend on the row alone.
+  void begin(Emitter &b, const Origin &origin);
+  void finish(Emitter &b, mlir::Value sums, const Origin &origin,
+              const Team &team);
+
+  /// What the producers do meanwhile, and the consumers after their last tile.
+  void accompany(Emitter &b) const;
+  void drain(Emitter &b) const;
+
+private:
+  bool isMatrix(mlir::Value input) const;
+  void storeByBoxes(Emitter &b, mlir::Value sums, const Origin &origin,
+                    const Team &team);
+  void addParts(Emitter &b, mlir::Value sums, const Origin &origin,
+                const Team &team);
+
+  const Target &target;
+  int parts;
+  Epilogue epilogue;
+  TileType type;
+  Coord chunk;
+  std::optional<Boxes> boxes;
+  Values perRow;
+};
+
+void emitClusterBarrier(Emitter &b);
+
+} // namespace sparselt
+
+#endif // SPARSELT_LIB_TRANSFORMS_HOPPER_GROUPEPILOGUE_H

@@ -1,0 +1,56 @@
+//===- Tile.cpp - Turn ops on whole matrices into kernels over tiles ------===//
+
+#include "Transforms/KernelDialects.h"
+#include "Transforms/Tile/KernelBuilder.h"
+#include "sparselt/Transforms/Passes.h"
+
+namespace sparselt {
+#define GEN_PASS_DEF_TILEPASS
+#include "sparselt/Transforms/Passes.h.inc"
+} // namespace sparselt
+
+using namespace mlir;
+using namespace sparselt;
+
+static LogicalResult verifyTileable(DestinationStyleOpInterface op,
+                                    ModuleOp module, const Target &target) {
+  if (op->getParentOfType<ModuleOp>() != module ||
+      op->getParentOfType<gpu::GPUModuleOp>() || op->getParentOp() == module)
+    return op->emitOpError("must be in a host function of the top module");
+  if (failed(verifyAddressable(op)))
+    return failure();
+  auto matmul = dyn_cast<MatmulOp>(*op);
+  return matmul && matmul.usesSum() ? verifySchedule(matmul, target)
+                                    : success();
+}
+
+namespace {
+struct TilePass : sparselt::impl::TilePassBase<TilePass> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    SmallVector<DestinationStyleOpInterface> ops = getMatrixOps(module);
+    if (ops.empty())
+      return;
+    const Target *target = findTarget(module);
+    if (!target || llvm::any_of(ops, [&](DestinationStyleOpInterface op) {
+          return failed(verifyTileable(op, module, *target));
+        }))
+      return signalPassFailure();
+
+    OpBuilder builder(&getContext());
+    auto container =
+        gpu::GPUModuleOp::create(builder, module.getLoc(), "sparselt_kernels");
+    SymbolTable(module).insert(container);
+    module->setAttr(gpu::GPUDialect::getContainerModuleAttrName(),
+                    builder.getUnitAttr());
+    SymbolTable kernels(container);
+    for (Operation *op : ops) {
+      if (auto matmul = dyn_cast<MatmulOp>(op))
+        tileMatmul(matmul, *target, kernels);
+      else
+        tilePacking(op, kernels);
+      op->erase();
+    }
+  }
+};
+} // namespace

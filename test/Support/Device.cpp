@@ -3,7 +3,6 @@
 #include "test/Support/Device.h"
 
 #include <algorithm>
-#include <stdexcept>
 
 namespace sparselt::test {
 namespace {
@@ -39,12 +38,6 @@ std::vector<Format> getFp8Formats() {
   if (isNvidia() && std::stoi(target.substr(3)) < 89)
     return {};
   return {E4M3, E5M2};
-}
-
-[[noreturn]] void fail(const char *call, int status) {
-  throw std::runtime_error(std::string(call) + " returned " +
-                           std::to_string(status) + ": " +
-                           sparseltGetLastError());
 }
 
 } // namespace
@@ -94,14 +87,20 @@ hipDataType getHipType(Format format) { return getTypeNames(format).hip; }
 
 sparseltType getSparseLtType(Format format) { return getTypeNames(format).own; }
 
+Refusal::Refusal(const char *call, int status)
+    : std::runtime_error(std::string(call) + " returned " +
+                         std::to_string(status) +
+                         "; the last error is: " + sparseltGetLastError()),
+      status(status) {}
+
 void require(hipsparseStatus_t status, const char *call) {
   if (status != HIPSPARSE_STATUS_SUCCESS)
-    fail(call, status);
+    throw Refusal(call, status);
 }
 
 void require(sparseltStatus status, const char *call) {
   if (status != SPARSELT_SUCCESS)
-    fail(call, status);
+    throw Refusal(call, status);
 }
 
 } // namespace sparselt::test

@@ -39,7 +39,14 @@ Format getByteFormat();
 hipDataType getHipType(Format format);
 sparseltType getSparseLtType(Format format);
 
-/// These throw unless the call succeeded, which ends the test as a failure.
+struct Refusal : std::runtime_error {
+  Refusal(const char *call, int status);
+
+  int status;
+};
+
+/// These throw a Refusal unless the call succeeded, which ends the test as a
+/// failure.
 void require(hipsparseStatus_t status, const char *call);
 void require(sparseltStatus status, const char *call);
 #define REQUIRE(call) ::sparselt::test::require(call, #call)

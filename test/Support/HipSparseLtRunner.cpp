@@ -3,7 +3,6 @@
 #include "test/Support/HipSparseLtRunner.h"
 
 namespace sparselt::test {
-namespace {
 
 hipsparseLtComputetype_t getComputeType(const Types &types) {
   if (types.computesInHalf)
@@ -11,8 +10,6 @@ hipsparseLtComputetype_t getComputeType(const Types &types) {
   return isInteger(types.input) ? HIPSPARSELT_COMPUTE_32I
                                 : HIPSPARSELT_COMPUTE_32F;
 }
-
-} // namespace
 
 Descriptors::Descriptors(const Case &testCase) : batch(testCase.batch) {
   REQUIRE(hipsparseLtInit(&handle));

@@ -67,6 +67,8 @@ private:
   int batch;
 };
 
+hipsparseLtComputetype_t getComputeType(const Types &types);
+
 inline hipsparseOperation_t getOperation(bool transpose) {
   return transpose ? HIPSPARSE_OPERATION_TRANSPOSE
                    : HIPSPARSE_OPERATION_NON_TRANSPOSE;

@@ -1,0 +1,27 @@
+sparselt_add_suite(sparselt-api-tests
+  Abi.cpp
+  Arguments.cpp
+  Compression.cpp
+  Library.cpp
+  Logging.cpp
+  MatmulAttributes.cpp
+  MatmulDescriptor.cpp
+  MatrixDescriptor.cpp
+  Plan.cpp
+  PyTorch.cpp
+  Selection.cpp
+  SparseLt.cpp)
+
+# The two simulated targets differ in which fp8 types they accept.
+foreach(where gfx942 gpu)
+  sparselt_add_device_test(api ${where} sparselt-api-tests ARGS --gtest_brief=1)
+endforeach()
+sparselt_add_device_test(api gfx950 sparselt-api-tests
+  ARGS --gtest_brief=1 --gtest_filter=*Type*:Library.*)
+
+add_executable(sparselt-no-device-test NoDevice.c)
+target_link_libraries(sparselt-no-device-test PRIVATE hipsparselt sparselt)
+target_compile_options(sparselt-no-device-test PRIVATE -std=c99 -pedantic)
+add_test(NAME api.no-device COMMAND sparselt-no-device-test)
+set_property(TEST api.no-device PROPERTY ENVIRONMENT
+  CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1)

@@ -35,6 +35,7 @@ add_library(SparseLtSimHip SHARED
   Isa/VectorAddress.cpp
   Isa/VectorCompare.cpp
   Isa/VectorConvert.cpp
+  Isa/VectorDot.cpp
   Isa/VectorFloat.cpp
   Isa/VectorInteger.cpp
   Isa/VectorMemory.cpp

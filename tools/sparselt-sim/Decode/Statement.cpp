@@ -86,6 +86,8 @@ static std::optional<Token> parseOperand(StringRef word) {
   token.negated = word.consume_front("-") || unwrap(word, "neg(", ")");
   token.absolute = unwrap(word, "|", "|");
   token.signExtended = unwrap(word, "sext(", ")");
+  // This marks a literal whose value would also fit inline.
+  unwrap(word, "lit(", ")");
   if (parseNumber(word, token) || parseRegister(word, token))
     return token;
   return std::nullopt;

@@ -67,21 +67,20 @@ private:
 };
 
 /// Exchanges the second register's lanes that lack bit `distance` with the
-/// first register's that have it. A distance of 0 exchanges all.
+/// first register's that have it.
 class Swap : public Instruction {
 public:
   Swap(Decoder &decoder, unsigned distance)
       : Instruction(InstructionClass::Valu), distance(distance),
         first(decoder.alsoRead(decoder.writeVector(1))),
         second(decoder.alsoRead(decoder.writeVector(1))) {
-    if (distance != 0) {
-      decoder.flag("fi");
-      decoder.flag("bound_ctrl");
-    }
+    // With all lanes active these two make no difference.
+    decoder.flag("fi");
+    decoder.flag("bound_ctrl");
   }
 
   void execute(Wave &wave) const override {
-    if (distance != 0 && wave.exec() != wave.allLanes)
+    if (wave.exec() != wave.allLanes)
       return wave.fail(fault::partialExec,
                        "this is modelled for full EXEC only");
     for (unsigned lane : LanesOf(wave.exec()))
@@ -201,7 +200,7 @@ void sparselt::sim::addCrossLane(OpcodeTable &table) {
   table.add<WriteLane>("v_writelane_b32");
   table.add<CountLowerLanes>("v_mbcnt_lo_u32_b32", 0);
   table.add<CountLowerLanes>("v_mbcnt_hi_u32_b32", 32);
-  table.add<Swap>("v_swap_b32", 0);
+
   table.add<Swap>("v_permlane16_swap_b32", 16);
   table.add<Swap>("v_permlane32_swap_b32", 32);
   table.add<PermuteRows>("v_permlane16_b32", 0);

@@ -32,6 +32,8 @@ struct WithFlag {
 struct LaneContext {
   /// A comparison's accepted relations, or the truth table of bitop3.
   unsigned truthTable = 0;
+  /// For the "iu" types, a bit for each source that is signed.
+  unsigned signedSources = 0;
   const Float8Format *float8[2] = {};
 };
 

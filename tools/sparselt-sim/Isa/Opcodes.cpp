@@ -7,8 +7,8 @@ using namespace sparselt::sim;
 OpcodeTable::OpcodeTable() {
   for (auto addRows :
        {addControl, addScalarAlu, addVectorInteger, addVectorFloat,
-        addVectorConvert, addVectorCompare, addCrossLane, addMatrix,
-        addScalarMemory, addVectorMemory, addLds})
+        addVectorConvert, addVectorCompare, addVectorDot, addCrossLane,
+        addMatrix, addScalarMemory, addVectorMemory, addLds})
     addRows(*this);
 }
 

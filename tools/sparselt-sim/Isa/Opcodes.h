@@ -51,6 +51,7 @@ void addVectorInteger(OpcodeTable &table);
 void addVectorFloat(OpcodeTable &table);
 void addVectorConvert(OpcodeTable &table);
 void addVectorCompare(OpcodeTable &table);
+void addVectorDot(OpcodeTable &table);
 void addCrossLane(OpcodeTable &table);
 void addMatrix(OpcodeTable &table);
 void addScalarMemory(OpcodeTable &table);

@@ -186,6 +186,20 @@ static void decodeOutputModifiers(Decoder &decoder, const LaneRow &row,
   }
 }
 
+/// A swap is two moves that happen at once.
+static void addReverseMove(Decoder &decoder,
+                           llvm::SmallVectorImpl<LaneOperation> &operations) {
+  LaneOperation reverse = operations.front();
+  LaneSource &source = reverse.sources.front();
+  std::swap(reverse.result, source.operand);
+  reverse.resultField = std::exchange(source.field, reverse.resultField);
+  if (reverse.function.result.bits == 16)
+    reverse.resultField.width = 16;
+  decoder.alsoWrite(reverse.result);
+  decoder.alsoRead(source.operand);
+  operations.push_back(reverse);
+}
+
 /// The executor trusts the operands to be as wide as the function's types.
 static void checkWidths(Decoder &decoder, const LaneOperation &operation) {
   auto check = [&](const Operand &operand, ValueType type) {
@@ -211,6 +225,11 @@ Valu::Valu(Decoder &decoder, const LaneRow &row, unsigned truthTable)
   for (auto format : {Float8Format::E4M3, Float8Format::E5M2})
     operation.context.float8[format] =
         &Float8Format::get(format, decoder.target.family == Family::Cdna3);
+  if (decoder.mnemonic().ends_with("_iu8")) {
+    Bits isSigned = decoder.list("neg_lo");
+    operation.context.signedSources =
+        bitAt(isSigned, 0) + 2 * bitAt(isSigned, 1);
+  }
   decodeOutputModifiers(decoder, row, operation);
 
   if (decoder.mnemonic().starts_with("v_fma_mix")) {
@@ -223,6 +242,8 @@ Valu::Valu(Decoder &decoder, const LaneRow &row, unsigned truthTable)
     decodeSdwa(decoder, operation);
     decodeOpSel(decoder, operation);
   }
+  if (decoder.mnemonic().starts_with("v_swap_"))
+    addReverseMove(decoder, operations);
   for (const LaneOperation &each : operations)
     checkWidths(decoder, each);
 }

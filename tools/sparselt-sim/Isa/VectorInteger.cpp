@@ -51,7 +51,8 @@ static U32 sumOfByteDifferences(U32 a, U32 b) {
 static constexpr LaneRow moveRows[] = {
     {"v_mov_b32 v_accvgpr_read_b32 v_accvgpr_write_b32 v_accvgpr_mov_b32",
      [](U32 a) { return a; }},
-    {"v_mov_b16", [](U16 a) { return a; }},
+    {"v_swap_b32", [](U32 a) { return a; }},
+    {"v_mov_b16 v_swap_b16", [](U16 a) { return a; }},
     {"v_mov_b64", [](U64 a) { return a; }},
     {"v_pk_mov_b32", [](U32 a, U32) { return a; }},
     {"v_cndmask_b32", [](U32 a, U32 b, bool m) { return m ? b : a; }},

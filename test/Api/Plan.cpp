@@ -201,13 +201,8 @@ TEST_F(Launch, NeedsItsWholeWorkspace) {
 
 TEST_F(Launch, SearchSkipsWhatDoesNotFitTheWorkspace) {
   HipSparseLtRunner deep({.m = 144, .n = 8, .k = 2048});
-  std::vector<size_t> sizes(deep.countSchedules());
-  for (size_t id = 0; id < sizes.size(); ++id)
-    sizes[id] = deep.plan(id);
-  size_t least = std::ranges::min(sizes);
-  deep.workspace.emplace(least);
-  // The search measures the allocation, which ends after the guard.
-  EXPECT_LE(sizes[deep.search(nullptr)], least + 256);
+  deep.prepare(deep.orderByWorkspace().front());
+  EXPECT_EQ(deep.plan(deep.search(nullptr)), deep.workspace->getSize());
   deep.check();
 }
 

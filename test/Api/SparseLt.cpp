@@ -35,15 +35,14 @@ TEST_TABLE(SparseLtRules) {
   add("k_splits_a_byte", "multiple of 8", [](Problem &p) { p.k = 140; });
   add("negative_size", "-1", [](Problem &p) { p.n = -1; });
   add("size_over_limit", "2^30", [](Problem &p) { p.m = (1 << 30) + 1; });
-  add("bytes_overflow", "stride",
-      [](Problem &p) { p.d.rowStride = 1ll << 61; });
+  add("bytes_overflow", "bytes", [](Problem &p) { p.d.rowStride = 1ll << 61; });
   add("null_data", "null", [](Problem &p) { p.b.data = nullptr; });
   add("misaligned_data", "align",
       [](Problem &p) { p.d.data = static_cast<char *>(p.d.data) + 1; });
   add("no_unit_stride", "stride", [](Problem &p) { p.b.rowStride = 2; });
   add("negative_stride", "stride", [](Problem &p) { p.b.columnStride = -144; });
-  add("repeated_input", "stride", [](Problem &p) { p.b.columnStride = 0; });
-  add("repeated_output", "stride", [](Problem &p) { p.d.rowStride = 0; });
+  add("repeated_input", "overlap", [](Problem &p) { p.b.columnStride = 0; });
+  add("repeated_output", "overlap", [](Problem &p) { p.d.rowStride = 0; });
   add("unknown_type", "type",
       [](Problem &p) { p.d.type = kUnknown<sparseltType>; });
   add("mixed_types", "type", [](Problem &p) { p.b.type = SPARSELT_BF16; });

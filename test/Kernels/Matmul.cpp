@@ -33,14 +33,17 @@ TEST_TABLE(Quick) {
 
 TEST_TABLE(Types) {
   for (Types types : getTypeRows()) {
-    for (Values values : {Values::SmallIntegers, Values::Reals}) {
-      bool isReal = values == Values::Reals;
+    auto add = [&](const char *size, Case testCase) {
+      table.add(join(toString(types), size, "integers"), testCase);
+      testCase.values = Values::Reals;
       // Keeps most sums within the range of a byte.
-      float alpha = isReal && isInteger(types.input) ? 0x1p-10 : 0.5;
-      addBothSizes(
-          table, join(toString(types), isReal ? "reals" : "integers"),
-          {.types = types, .alpha = alpha, .beta = 2, .values = values});
-    }
+      if (isInteger(types.input))
+        testCase.alpha = 0x1p-10;
+      table.add(join(toString(types), size, "reals"), testCase);
+    };
+    Case testCase{.types = types, .alpha = 0.5, .beta = 2};
+    add("small", testCase);
+    add("wide", widen(testCase));
   }
 }
 
@@ -114,6 +117,24 @@ TEST_TABLE(Shapes) {
     for (int64_t k : {8, 24, 40, 56, 72, 120, 136, 248, 264, 520, 1376})
       add(Api::SparseLt, format, {33, 17, k});
   }
+}
+
+/// Enough tiles that each workgroup of a persistent kernel takes several.
+TEST_TABLE(Waves) {
+  if (isSimulated())
+    return;
+  for (Types types : {Types{BF16}, Types{getByteFormat(), F16}})
+    for (bool columnMajor : {false, true})
+      table.add(join(toString(types), columnMajor ? "col" : "row"),
+                Case{.api = Api::SparseLt,
+                     .types = types,
+                     .m = 4624,
+                     .n = 4112,
+                     .k = 384,
+                     .d = {.columnMajor = columnMajor},
+                     .cIsD = true,
+                     .bias = Per::Row,
+                     .layerTokens = 8192});
 }
 
 TEST_TABLE(Batches) {

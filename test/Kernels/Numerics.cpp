@@ -75,7 +75,8 @@ TEST_TABLE(Neighbours) {
     auto add = [&](Types types, double special) {
       table.add(join(getName(types.input), special, k), [=] {
         expectNoLeakFromNeighbours(
-            {.api = Api::SparseLt, .types = types, .k = k}, special);
+            {.api = Api::SparseLt, .types = types, .k = k, .layerTokens = 1024},
+            special);
       });
     };
     add({F16}, NAN);
@@ -151,7 +152,6 @@ TEST(Rounding, PlainI32SumsDoNotPassThroughF32) {
 void expectExactLongSums(Case testCase) {
   testCase.api = Api::SparseLt;
   testCase.k = 28672;
-  testCase.a = testCase.b = {.broadcast = true};
   testCase.values = Values::Positive;
   auto runner = Runner::create(testCase);
   int count = isSimulated() ? 1 : runner->countSchedules();
@@ -168,17 +168,19 @@ TEST_TABLE(LongSums) {
   for (Format format : getInputFormats()) {
     if (!isFp8(format))
       continue;
-    // Batches of the same operands fill the device at no cost to the host.
-    auto add = [&](const char *name, int64_t batch, int64_t m, int64_t n) {
+    auto add = [&](const char *name, int64_t m, int64_t n,
+                   int64_t layerTokens) {
       table.add(join(getName(format), name), [=] {
-        expectExactLongSums(
-            {.types = {format, F32}, .batch = batch, .m = m, .n = n});
+        expectExactLongSums({.types = {format, F32},
+                             .m = m,
+                             .n = n,
+                             .layerTokens = layerTokens});
       });
     };
-    add("one_tile", 1, 16, 16);
+    add("small", 16, 16, 0);
     if (!isSimulated()) {
-      add("decode", 112, 256, 16);
-      add("prefill", 132, 256, 256);
+      add("decode", 128, 16, 16);
+      add("prefill", 128, 256, 8192);
     }
   }
 }

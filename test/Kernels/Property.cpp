@@ -33,6 +33,8 @@ public:
     drawScales();
     drawRestOfEpilogue();
     drawn.schedule = random.oneIn(4) ? 0 : random.between(0, 99);
+    if (isOwnApi)
+      drawn.layerTokens = random.pick({0, 16, 64, 256, 1024, 8192});
     drawn.splitK = random.oneIn(6) ? random.between(1, 5) : 0;
     drawn.workspaceOffset = isTidy ? 0 : random.pick({0, 0, 1, 4, 8});
     return drawn;

@@ -22,7 +22,7 @@ void expectRightAndRepeatable(Runner &runner, int schedule) {
 }
 
 TEST_TABLE(Schedules) {
-  auto add = [&](const char *name, Case testCase) {
+  auto add = [&](const std::string &name, Case testCase) {
     testCase.values = Values::Reals;
     table.add(name, [=] {
       auto runner = Runner::create(testCase);
@@ -32,23 +32,31 @@ TEST_TABLE(Schedules) {
         expectRightAndRepeatable(*runner, schedule);
     });
   };
-  Types bytes{getByteFormat(), BF16};
-  add("decode", {.m = 144, .n = 8, .k = 2048, .bias = Per::Row});
-  add("wide", widen({.api = Api::SparseLt, .types = {BF16}, .beta = 1}));
-  add("bytes", {.types = bytes, .m = 144, .n = 80, .k = 656});
+  add("config_ids", {.m = 144, .n = 8, .k = 2048, .bias = Per::Row});
+
+  auto addLayer = [&](Types types, int64_t tokens, bool columnMajor) {
+    add(join(toString(types), tokens, "tokens"),
+        {.api = Api::SparseLt,
+         .types = types,
+         .m = 272,
+         .n = std::min<int64_t>(tokens, 272),
+         .k = 1152,
+         .d = {.columnMajor = columnMajor},
+         .cIsD = true,
+         .beta = 1,
+         .layerTokens = tokens});
+  };
+  Types bytes{getByteFormat(), F16};
+  addLayer({BF16}, 8192, true);
+  addLayer(bytes, 64, true);
   if (isSimulated())
     return;
-  for (Types types : {Types{BF16}, bytes, Types{I8, I32}}) {
-    for (int64_t n : {16, 64, 256, 2064}) {
-      add(join(toString(types), n).c_str(), {.api = Api::SparseLt,
-                                             .types = types,
-                                             .m = 2064,
-                                             .n = n,
-                                             .k = 1152,
-                                             .d = {.columnMajor = true},
-                                             .cIsD = true});
-    }
-  }
+  addLayer({F16}, 16, true);
+  addLayer({F16}, 256, false);
+  addLayer({F16, F32}, 8192, false);
+  addLayer(bytes, 8192, true);
+  addLayer({I8, I32}, 16, false);
+  addLayer({I8, BF16}, 1024, true);
 }
 
 TEST_TABLE(SplitK) {
@@ -76,10 +84,7 @@ TEST_TABLE(Search) {
       auto runner = Runner::create(
           {.api = api, .m = 144, .n = 8, .k = 2048, .bias = Per::Row});
       int count = runner->countSchedules();
-      size_t largest = 0;
-      for (int schedule = 0; schedule < count; ++schedule)
-        largest = std::max(largest, runner->plan(schedule));
-      runner->workspace.emplace(largest);
+      runner->prepare(runner->orderByWorkspace().back());
       runner->reset();
 
       Stream stream;

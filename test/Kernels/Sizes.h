@@ -7,12 +7,17 @@
 
 namespace sparselt::test {
 
-/// The default sizes leave a tail in k, which keeps a GPU off its fastest path.
-/// These span several tiles with ragged edges, and whole steps of k.
+/// The default sizes get small tiles and leave a tail in k, which keeps a GPU
+/// off its fastest path. These have whole steps of k, and span several of the
+/// largest tiles with ragged edges.
 inline Case widen(Case testCase) {
   testCase.m = 336;
   testCase.n = 272;
   testCase.k = 384;
+  if (!testCase.sparseB && !testCase.types.computesInHalf) {
+    testCase.api = Api::SparseLt;
+    testCase.layerTokens = 8192;
+  }
   return testCase;
 }
 

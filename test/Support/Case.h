@@ -36,6 +36,10 @@ struct Case {
 
   /// Taken modulo the number of schedules.
   int schedule = 0;
+  /// A small problem is offered only small tiles. If this is positive, the case
+  /// borrows the schedules of a real layer with so many tokens. It needs
+  /// sparselt.h, which can name a schedule.
+  int64_t layerTokens = 0;
   /// 0 leaves it to the schedule.
   int splitK = 0;
   int workspaceOffset = 0;

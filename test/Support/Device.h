@@ -51,11 +51,25 @@ void require(hipsparseStatus_t status, const char *call);
 void require(sparseltStatus status, const char *call);
 #define REQUIRE(call) ::sparselt::test::require(call, #call)
 
+/// Returns whether `call` threw no error. After a kernel's fault every call of
+/// the driver does, and a destructor must not let that end the report.
+template <typename Call>
+bool succeeds(Call call) {
+  try {
+    call();
+    return true;
+  } catch (const Error &) {
+    return false;
+  }
+}
+
 class Stream {
 public:
   Stream() : handle(Driver::get().createStream()) {}
   Stream(const Stream &) = delete;
-  ~Stream() { Driver::get().destroyStream(handle); }
+  ~Stream() {
+    succeeds([&] { Driver::get().destroyStream(handle); });
+  }
 
   operator hipStream_t() const { return static_cast<hipStream_t>(handle); }
 

@@ -27,7 +27,8 @@ Descriptors::Descriptors(const Case &testCase) : batch(testCase.batch) {
 
 Descriptors::~Descriptors() {
   // Either may have been destroyed by the test, which is harmless.
-  hipsparseLtMatmulPlanDestroy(&plan);
+  if (hasPlan)
+    hipsparseLtMatmulPlanDestroy(&plan);
   hipsparseLtDestroy(&handle);
 }
 

@@ -60,7 +60,7 @@ public:
   hipsparseLtMatDescriptor_t a, b, c, d;
   hipsparseLtMatmulDescriptor_t matmul;
   hipsparseLtMatmulAlgSelection_t selection;
-  hipsparseLtMatmulPlan_t plan{};
+  hipsparseLtMatmulPlan_t plan;
   bool hasPlan = false;
 
 private:

@@ -4,8 +4,25 @@
 
 #include <cstdio>
 
+using namespace sparselt;
+
+namespace {
+
 /// What CTest is told to count as a skip.
-static constexpr int kNoDevice = 77;
+constexpr int kNoDevice = 77;
+
+/// A kernel's fault would fail all later tests too, and bury its own report.
+class StopAfterFault : public testing::EmptyTestEventListener {
+  void OnTestEnd(const testing::TestInfo &info) override {
+    if (info.result()->Passed() ||
+        test::succeeds([] { Driver::get().synchronize(); }))
+      return;
+    std::printf("The device has faulted, so the other tests are skipped.\n");
+    GTEST_FLAG_SET(fail_fast, true);
+  }
+};
+
+} // namespace
 
 int main(int argc, char **argv) {
   testing::InitGoogleTest(&argc, argv);
@@ -15,6 +32,7 @@ int main(int argc, char **argv) {
     return status == SPARSELT_NO_DEVICE ? kNoDevice : 1;
   }
   std::printf("Testing %s on %s\n", device.target, device.name);
-  sparselt::test::TestTable::registerAll();
+  test::TestTable::registerAll();
+  testing::UnitTest::GetInstance()->listeners().Append(new StopAfterFault);
   return RUN_ALL_TESTS();
 }

@@ -44,15 +44,6 @@ Matrix makePoison(Format format, Shape shape) {
   return {format, shape, isInteger(format) ? -99 : NAN};
 }
 
-Allocation::~Allocation() {
-  // After a kernel's fault every call fails, and that must not end the report.
-  try {
-    Driver::get().free(base);
-  } catch (const std::exception &error) {
-    ADD_FAILURE() << error.what();
-  }
-}
-
 DeviceMatrix::DeviceMatrix(const Matrix &content, Placement placement,
                            Guard guard)
     : layout{content.format, content.shape, placement},

@@ -58,7 +58,9 @@ public:
   explicit Allocation(size_t bytes)
       : base(static_cast<uint8_t *>(Driver::get().allocate(bytes))) {}
   Allocation(const Allocation &) = delete;
-  ~Allocation();
+  ~Allocation() {
+    succeeds([&] { Driver::get().free(base); });
+  }
 
   uint8_t *get() const { return base; }
 

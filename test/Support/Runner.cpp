@@ -7,6 +7,7 @@
 #include "test/Support/TestTable.h"
 
 #include <cstdlib>
+#include <numeric>
 
 namespace sparselt::test {
 namespace {
@@ -54,6 +55,14 @@ Runner::Runner(const Case &testCase, Matmul operands)
   uploadVector(beta, expected.beta, testCase.betaVector, shared);
   if (expected.bias)
     uploadVector(bias, *expected.bias, testCase.bias, testCase.biasPlacement);
+}
+
+std::vector<int> Runner::orderByWorkspace() {
+  std::vector<int> schedules(countSchedules());
+  std::iota(schedules.begin(), schedules.end(), 0);
+  std::ranges::sort(schedules, {},
+                    [&](int schedule) { return plan(schedule); });
+  return schedules;
 }
 
 void Runner::prepare(int schedule) {

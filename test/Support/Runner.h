@@ -26,6 +26,8 @@ public:
   /// Leaves the fastest schedule chosen, and returns its number.
   virtual int search(hipStream_t stream) = 0;
 
+  /// The numbers of all schedules, the one with the least workspace first.
+  std::vector<int> orderByWorkspace();
   /// Plans, and allocates the workspace.
   void prepare(int schedule = 0);
   /// Poisons the workspace, differently each time, and D unless it is also C.

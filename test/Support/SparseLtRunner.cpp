@@ -37,6 +37,41 @@ sparseltMatrix viewVector(const std::optional<DeviceMatrix> &vector, Per per) {
   return view;
 }
 
+/// The same types, orders and alignments at the size of a real layer.
+sparseltProblem enlarge(const sparseltProblem &problem, int64_t tokens) {
+  sparseltProblem layer;
+  sparseltInitProblem(&layer);
+  layer.m = 8192;
+  layer.n = tokens;
+  layer.k = 8192 + problem.k;
+  layer.a = problem.a;
+  layer.b = problem.b;
+  layer.d = problem.d;
+  layer.splitK = problem.splitK;
+  for (sparseltMatrix *matrix :
+       {&layer.a.values, &layer.a.positions, &layer.b, &layer.d})
+    (matrix->columnStride == 1 ? matrix->rowStride : matrix->columnStride) +=
+        1 << 16;
+  return layer;
+}
+
+/// Those of the layer's schedules that the problem allows.
+std::vector<std::string> borrowSchedules(sparseltProblem problem,
+                                         int64_t tokens) {
+  sparseltProblem layer = enlarge(problem, tokens);
+  int32_t count;
+  REQUIRE(sparseltCountSchedules(&layer, &count));
+  std::vector<std::string> texts;
+  for (; layer.scheduleIndex < count; ++layer.scheduleIndex) {
+    sparseltScheduleInfo theirs, ours;
+    REQUIRE(sparseltGetSchedule(&layer, &theirs));
+    problem.schedule = theirs.text;
+    if (sparseltGetSchedule(&problem, &ours) == SPARSELT_SUCCESS)
+      texts.emplace_back(theirs.text);
+  }
+  return texts;
+}
+
 } // namespace
 
 SparseLtRunner::SparseLtRunner(const Case &testCase, Matmul operands)
@@ -71,16 +106,23 @@ SparseLtRunner::SparseLtRunner(const Case &testCase, Matmul operands)
 
   problem.splitK = testCase.splitK;
   problem.schedule = getForcedSchedule();
+  if (testCase.layerTokens != 0 && !problem.schedule)
+    borrowedSchedules = borrowSchedules(problem, testCase.layerTokens);
 }
 
 int SparseLtRunner::countSchedules() {
+  if (!borrowedSchedules.empty())
+    return borrowedSchedules.size();
   int32_t count;
   REQUIRE(sparseltCountSchedules(&problem, &count));
   return count;
 }
 
 size_t SparseLtRunner::plan(int schedule) {
-  problem.scheduleIndex = schedule;
+  if (borrowedSchedules.empty())
+    problem.scheduleIndex = schedule;
+  else
+    problem.schedule = borrowedSchedules[schedule].c_str();
   size_t bytes;
   REQUIRE(sparseltPrepareMatmul(&problem, &bytes));
   return bytes;

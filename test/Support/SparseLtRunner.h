@@ -30,6 +30,10 @@ public:
   int search(hipStream_t stream) override;
 
   sparseltProblem problem;
+
+private:
+  /// Stands in for the problem's own list, unless it is empty.
+  std::vector<std::string> borrowedSchedules;
 };
 
 } // namespace sparselt::test

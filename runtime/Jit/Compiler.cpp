@@ -7,6 +7,7 @@
 #include "sparselt-c/Compiler.h"
 
 #include <climits>
+#include <thread>
 
 using namespace sparselt;
 
@@ -66,7 +67,12 @@ CompiledKernel sparselt::compile(const std::string &source,
                                  const std::string &target) {
   static auto *entry = loadCompiler();
   Outputs outputs;
-  int failure = entry(source.c_str(), target.c_str(), collect, &outputs);
+  int failure;
+  // The caller's thread may have a stack too small for LLVM, or be running exit
+  // handlers, by when MLIR's thread-local caches are destroyed.
+  std::thread([&] {
+    failure = entry(source.c_str(), target.c_str(), collect, &outputs);
+  }).join();
   if (outputs.isOutOfMemory)
     throw std::bad_alloc();
   if (failure)

@@ -35,7 +35,8 @@ static const struct {
     {AllArchs,
      "v_mov_b32 v3, 0x40003C00; v_dot2_f32_f16 v2, v3, v3, -1.0; s_nop 3",
      [](unsigned) { return 0x40800000U; }},
-    {Rdna, "v_swap_b16 v3.h, v2.l",
+    // v_swap_b16 v3.h, v2.l, which the assembler knows only in true16 mode.
+    {Rdna, ".long 0x7F06CD02",
      [](unsigned l) { return (v2(l) & 0xFFFF0000) | v3(l) >> 16; }},
     {Rdna, "v_dual_mov_b32 v3, v4 :: v_dual_mov_b32 v2, v3", v3},
     {Cdna, "v_pk_mov_b32 v[2:3], v[2:3], v[4:5] op_sel:[1,0]", v3},

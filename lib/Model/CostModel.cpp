@@ -32,7 +32,10 @@ double sparselt::estimateTime(const Target &target, int computeUnits,
   double shared = (sparseBytes * (schedule.wavesN + 1) +
                    denseBytes * (schedule.wavesM + 1)) /
                   target.banks->reads[2].lineBytes;
-  double fetch = (sparseBytes + denseBytes) / rate.cacheBytesPerClock;
+  if (usesWarpGroups(schedule))
+    shared = (2 * sparseBytes + denseBytes * (schedule.tileM / 64 + 1)) / 128;
+  double fetch =
+      (sparseBytes + denseBytes / schedule.clusterM) / rate.cacheBytesPerClock;
   double ahead = std::max(schedule.stages - 1, 1);
   double latency = 1200 / ahead / resident;
   double step = std::max({multiply, shared, fetch, latency}) +

@@ -19,9 +19,8 @@ RowBytes sparselt::getRowBytes(const Schedule &schedule) {
 }
 
 bool sparselt::positionsFitTensorMap(const MatmulShape &shape) {
-  int columns = getColumnsPerPositionByte(getBytes(shape.input));
-  return shape.positions.alignment >= kMinTensorMapRowBytes &&
-         shape.kMultiple >= columns * kMinTensorMapRowBytes;
+  return std::min(shape.positions.alignment, shape.positions.lineMultiple) >=
+         kMinTensorMapRowBytes;
 }
 
 int sparselt::getThreads(const Target &target, const Schedule &schedule) {
@@ -67,10 +66,8 @@ int sparselt::getRegisterLimit(const Target &target, const Schedule &schedule) {
 /// The registers that hold a thread's share of a tile on its way to shared
 /// memory, and its addresses. Narrow loads take a register each.
 static int getCopyRegisters(const Target &target, MatmulShape::Operand operand,
-                            int bytes, int rowMultiple) {
-  int width = operand.rowsAreContiguous
-                  ? operand.alignment
-                  : std::min(operand.alignment, std::max(rowMultiple, 1));
+                            int bytes) {
+  int width = std::min(operand.alignment, operand.lineMultiple);
   int accesses = (bytes + width - 1) / width;
   bool isAsync = !target.isAmd() && !operand.rowsAreContiguous && width >= 4;
   int data = isAsync ? 0 : std::max(accesses, bytes / 4);
@@ -85,7 +82,7 @@ int sparselt::estimateRegisters(const Target &target, const MatmulShape &shape,
   if (usesWarpGroups(schedule)) {
     bool promotes =
         instruction.sumsInexactly(shape.input) && !shape.fastAccumulation;
-    return sums + (promotes ? schedule.tileN / 2 : 0) + 24;
+    return sums + (promotes ? schedule.tileN / 2 : 0) + 32;
   }
 
   // With one stage a wave holds a whole step's fragments while the next step
@@ -102,8 +99,7 @@ int sparselt::estimateRegisters(const Target &target, const MatmulShape &shape,
                   rows / instruction.m;
 
   auto copy = [&](MatmulShape::Operand operand, int tileRows, int rowBytes) {
-    return getCopyRegisters(target, operand, tileRows * rowBytes / threads,
-                            shape.kMultiple * rowBytes / schedule.tileK);
+    return getCopyRegisters(target, operand, tileRows * rowBytes / threads);
   };
   int operands = fragments + copy(shape.values, schedule.tileM, row.values) +
                  copy(shape.positions, schedule.tileM, row.positions) +
@@ -120,7 +116,8 @@ int sparselt::getOccupancy(const Target &target, const MatmulShape &shape,
   if (target.generation == Generation::RDNA4)
     pool *= 2;
   int threads = getThreads(target, schedule);
-  int registers = std::max(estimateRegisters(target, shape, schedule), 64);
+  // The estimate leaves out the epilogue, and back ends round it up.
+  int registers = std::max(estimateRegisters(target, shape, schedule) + 8, 64);
   return std::clamp(
       std::min(pool / (getSharedBytes(target, shape, schedule) + reserved),
                target.registersPerUnit / (threads * registers)),

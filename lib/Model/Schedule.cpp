@@ -85,6 +85,9 @@ Broken checkWarpGroups(const MatmulShape &shape, const Schedule &schedule) {
   RowBytes row = getRowBytes(schedule);
   if (schedule.tileM > 256 || schedule.tileN > 256 || row.dense < 128)
     return "wgmma needs a tile of at most 256x256, and 128 bytes of k a step";
+  // ptxas fits one instruction into the registers that a thread starts with.
+  if (groups == 3 && schedule.tileN > 192)
+    return "three warp groups need a tile whose n is at most 192";
   if (schedule.stages < 2)
     return "wgmma needs at least two stages";
 
@@ -104,7 +107,7 @@ Broken checkWarpGroups(const MatmulShape &shape, const Schedule &schedule) {
       return "wgmma transposes 16-bit types only, and at most 256 k a step";
   }
   if (shape.positions.rowsAreContiguous || shape.positions.alignment < 4 ||
-      shape.kMultiple * row.positions < 4 * schedule.tileK)
+      shape.positions.lineMultiple < 4)
     return "wgmma needs rows of positions that are multiples of 4 bytes";
   return std::nullopt;
 }

@@ -116,8 +116,9 @@ void Interleaver::run() {
   timeline[0] = opening;
 
   // Behind a middle barrier the writes wait for every read, so those hurry.
-  llvm::stable_sort(reads, [&](Operation *lhs, Operation *rhs) {
-    return getFirstUse(lhs) < getFirstUse(rhs);
+  llvm::sort(reads, [&](Operation *lhs, Operation *rhs) {
+    int left = getFirstUse(lhs), right = getFirstUse(rhs);
+    return left != right ? left < right : lhs->isBeforeInBlock(rhs);
   });
   int lastRead = 0;
   for (auto [index, read] : llvm::enumerate(reads)) {

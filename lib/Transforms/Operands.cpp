@@ -141,27 +141,20 @@ MatmulShape sparselt::getMatmulShape(MatmulOp op, int64_t dynamicSize) {
     int64_t size = view.getType().getDimSize(dimension);
     return ShapedType::isStatic(size) ? size : otherwise;
   };
-  // Rows that end off the alignment are as bad as rows that start off it.
   auto describe = [](View view) -> MatmulShape::Operand {
-    if (view.getFastAxis() == 1)
-      return {.alignment = view.getAlignment()};
-    return {.rowsAreContiguous = true,
-            .alignment =
-                int(std::gcd(view.getAlignment(), view.getMultiple(0) % 16 *
-                                                      view.getElementBytes()))};
+    int64_t multiple = view.getMultiple(view.getFastAxis()) % 16;
+    return {.rowsAreContiguous = view.getFastAxis() == 0,
+            .alignment = view.getAlignment(),
+            .lineMultiple =
+                int(std::gcd(16, multiple * view.getElementBytes()))};
   };
-  int perByte = getColumnsPerPositionByte(values.getElementBytes());
-  int64_t kMultiple = 256;
-  for (auto [view, columns] :
-       {std::pair(values, 2), {positions, perByte}, {dense, 1}})
-    kMultiple = std::gcd(kMultiple, view.getMultiple(1) % 256 * columns);
   return {.input = toElementType(values.getType().getElementType()),
           .output = toElementType(result.getType().getElementType()),
           .batch = getSize(result, 0, 1),
           .m = getSize(result, 1, dynamicSize),
           .n = getSize(result, 2, dynamicSize),
           .k = getSize(dense, 2, dynamicSize),
-          .kMultiple = int(kMultiple),
+
           .values = describe(values),
           .positions = describe(positions),
           .dense = describe(dense),

@@ -76,7 +76,11 @@ MatmulShape Matmul::getShape(bool withPointers) const {
     return MatmulShape::Operand{
         .rowsAreContiguous = operand.type.contiguous == kRows,
         .alignment =
-            withPointers ? operand.type.alignment : operand.strideAlignment};
+            withPointers ? operand.type.alignment : operand.strideAlignment,
+        .lineMultiple =
+            std::min(getBytes(operand.type.element)
+                         << operand.type.log2Multiples[operand.type.contiguous],
+                     OperandType::kMaxAlignment)};
   };
   // An empty problem has the schedules of the smallest one, and runs none.
   ElementType input = operands[kValues].type.element;
@@ -87,7 +91,6 @@ MatmulShape Matmul::getShape(bool withPointers) const {
           .m = std::max<int64_t>(problem.m, 1),
           .n = std::max<int64_t>(problem.n, 1),
           .k = k,
-          .kMultiple = getKMultiple(k),
           .values = describe(kValues),
           .positions = describe(kPositions),
           .dense = describe(kDense),

@@ -20,8 +20,6 @@ static int getDivisor(uint64_t number, int limit) {
   return 1 << std::countr_zero(number | limit);
 }
 
-int sparselt::getKMultiple(int64_t k) { return getDivisor(k, kMaxKMultiple); }
-
 void sparselt::checkSize(const char *name, int64_t size) {
   if (size < 0 || size > kMaxSize)
     fail(SPARSELT_INVALID_ARGUMENT,
@@ -158,8 +156,8 @@ static Operand describe(const sparseltMatrix &matrix,
         unsigned(getDivisor(operand.sizes[axis], OperandType::kMaxAlignment /
                                                      getBytes(type.element))));
   if (use.columns != Use::Tokens)
-    type.log2Multiples[kColumns] =
-        std::countr_zero(unsigned(getKMultiple(shape.k) / columnsPerElement));
+    type.log2Multiples[kColumns] = std::countr_zero(
+        unsigned(getDivisor(shape.k, kMaxKMultiple) / columnsPerElement));
   return operand;
 }
 

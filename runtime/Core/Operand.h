@@ -47,9 +47,6 @@ struct Operand {
   }
 };
 
-/// The largest power of two that a kernel is told to divide `k`.
-int getKMultiple(int64_t k);
-
 /// Fails unless `size` is one that kernels can index.
 void checkSize(const char *name, int64_t size);
 void checkShape(const sparseltShape &shape);

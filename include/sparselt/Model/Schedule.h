@@ -20,6 +20,8 @@ struct MatmulShape {
     bool rowsAreContiguous = false;
     /// Bytes that divide the address and every other stride, at most 16.
     int alignment = 16;
+    /// Bytes that divide the length of the contiguous axis, at most 16.
+    int lineMultiple = 16;
 
     bool operator==(const Operand &) const = default;
   };
@@ -27,8 +29,6 @@ struct MatmulShape {
   ElementType input;
   ElementType output;
   int64_t batch = 1, m, n, k;
-  /// A power of two that the kernel may assume to divide k.
-  int kMultiple;
   Operand values, positions, dense, result;
   /// Whether sums may stay in an accumulator that is less exact than f32.
   bool fastAccumulation = false;

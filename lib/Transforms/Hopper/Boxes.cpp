@@ -56,7 +56,3 @@ void Boxes::forEach(Emitter &b, const Origin &origin, Int part,
          (line + box * tile[1 - axis]) * (width * view.getElementBytes()));
   }
 }
-
-Value sparselt::emitIsLeader(Emitter &b) {
-  return (Int::threadId(b) % kWarpGroupThreads).equals(0);
-}

@@ -42,9 +42,6 @@ private:
   int axis, width, partLines;
 };
 
-/// Whether this thread is the one that acts for the first warp of its group.
-mlir::Value emitIsLeader(Emitter &b);
-
 } // namespace sparselt
 
 #endif // SPARSELT_LIB_TRANSFORMS_HOPPER_BOXES_H

@@ -14,11 +14,6 @@ using namespace sparselt;
 static constexpr int kChunkBytes =
     kWarpGroupThreads * kStagedSumsPerWarpGroupThread * 4 / 2;
 
-void sparselt::emitClusterBarrier(Emitter &b) {
-  NVVM::ClusterArriveOp::create(b, /*aligned=*/UnitAttr());
-  NVVM::ClusterWaitOp::create(b, /*aligned=*/UnitAttr());
-}
-
 /// Waits until this thread's stores have read their shared memory.
 static void awaitStores(Emitter &b) {
   NVVM::CpAsyncBulkWaitGroupOp::create(b, /*group=*/0,
@@ -27,8 +22,10 @@ static void awaitStores(Emitter &b) {
 
 GroupEpilogue::GroupEpilogue(KernelSignature &signature, const Target &target,
                              const Schedule &schedule, Epilogue epilogue,
-                             TileType sums)
-    : target(target), parts(schedule.splitK), epilogue(epilogue), type(sums) {
+                             TileType sums, WarpGroup group)
+    : target(target), parts(schedule.splitK), epilogue(epilogue), type(sums),
+      group(group),
+      team{kWarpGroupThreads, schedule.tileM / sums.getRows(), group.number} {
   Value output = epilogue.outputs.front();
   if (parts > 1 || epilogue.outputs.size() > 1 || !Boxes::canCarry(output))
     return;
@@ -57,10 +54,8 @@ void GroupEpilogue::begin(Emitter &b, const Origin &origin) {
           b, index, type.withShape({type.getRows(), chunk.col}), origin);
 }
 
-void GroupEpilogue::storeByBoxes(Emitter &b, Value sums, const Origin &origin,
-                                 const Team &team) {
+void GroupEpilogue::storeByBoxes(Emitter &b, Value sums, const Origin &origin) {
   Value buffer = TileAllocOp::create(b, boxes->getBufferType(2 * team.count));
-  Value isLeader = emitIsLeader(b);
   TileType chunkType = type.withShape(chunk);
   auto slice = [&](Value tile, Coord corner) -> Value {
     return TileSliceOp::create(b,
@@ -75,7 +70,7 @@ void GroupEpilogue::storeByBoxes(Emitter &b, Value sums, const Origin &origin,
       corners.push_back({row, std::min(col, type.getCols() - chunk.col)});
   // Chunks take two slots in turn, and each barrier finds the other one free.
   if (corners.size() % 2) {
-    emitIf(b, isLeader, [&] { awaitStores(b); });
+    group.asLeader(b, [&] { awaitStores(b); });
     team.emitBarrier(b);
   }
   for (auto [number, corner] : llvm::enumerate(corners)) {
@@ -96,9 +91,9 @@ void GroupEpilogue::storeByBoxes(Emitter &b, Value sums, const Origin &origin,
     NVVM::FenceProxyOp::create(
         b, NVVM::ProxyKind::async_shared,
         b.getAttr<NVVM::SharedSpaceAttr>(NVVM::SharedSpace::shared_cta));
-    emitIf(b, isLeader, [&] { awaitStores(b); });
+    group.asLeader(b, [&] { awaitStores(b); });
     team.emitBarrier(b);
-    emitIf(b, isLeader, [&] {
+    group.asLeader(b, [&] {
       boxes->forEach(b, at, Int::i32(b, 0), [&](ValueRange box, Int offset) {
         HopperStoreOp::create(b, buffer, slot, offset, boxes->map, box);
       });
@@ -107,8 +102,7 @@ void GroupEpilogue::storeByBoxes(Emitter &b, Value sums, const Origin &origin,
   }
 }
 
-void GroupEpilogue::addParts(Emitter &b, Value sums, const Origin &origin,
-                             const Team &team) {
+void GroupEpilogue::addParts(Emitter &b, Value sums, const Origin &origin) {
   // Each workgroup of the cluster finishes its share of the slabs.
   int perThread = type.getRows() * type.getCols() / team.threads / parts;
   Slabs slabs(target, epilogue, sums, team.threads,
@@ -139,10 +133,9 @@ void GroupEpilogue::addParts(Emitter &b, Value sums, const Origin &origin,
           });
 }
 
-void GroupEpilogue::finish(Emitter &b, Value sums, const Origin &origin,
-                           const Team &team) {
+void GroupEpilogue::finish(Emitter &b, Value sums, const Origin &origin) {
   if (parts > 1)
-    return addParts(b, sums, origin, team);
+    return addParts(b, sums, origin);
   auto storeBySlabs = [&] {
     epilogue.runStaged(b, target, sums, origin, team,
                        kStagedSumsPerWarpGroupThread);
@@ -157,12 +150,12 @@ void GroupEpilogue::finish(Emitter &b, Value sums, const Origin &origin,
       readsMatrix = readsMatrix ? guard | readsMatrix : guard;
     }
   if (!readsMatrix)
-    return storeByBoxes(b, sums, origin, team);
+    return storeByBoxes(b, sums, origin);
   auto branch = scf::IfOp::create(b, readsMatrix, /*withElseRegion=*/true);
   b.setInsertionPoint(branch.thenYield());
   storeBySlabs();
   b.setInsertionPoint(branch.elseYield());
-  storeByBoxes(b, sums, origin, team);
+  storeByBoxes(b, sums, origin);
   b.setInsertionPointAfter(branch);
 }
 
@@ -173,5 +166,5 @@ void GroupEpilogue::accompany(Emitter &b) const {
 
 void GroupEpilogue::drain(Emitter &b) const {
   if (boxes)
-    emitIf(b, emitIsLeader(b), [&] { awaitStores(b); });
+    group.asLeader(b, [&] { awaitStores(b); });
 }

@@ -4,6 +4,7 @@
 #define SPARSELT_LIB_TRANSFORMS_HOPPER_GROUPEPILOGUE_H
 
 #include "Transforms/Hopper/Boxes.h"
+#include "Transforms/Hopper/WarpGroup.h"
 
 namespace sparselt {
 
@@ -13,15 +14,15 @@ namespace sparselt {
 class GroupEpilogue {
 public:
   GroupEpilogue(KernelSignature &signature, const Target &target,
-                const Schedule &schedule, Epilogue epilogue, TileType sums);
+                const Schedule &schedule, Epilogue epilogue, TileType sums,
+                WarpGroup group);
 
   /// The map that the stores use, or null.
   mlir::Value getMap() const { return boxes ? boxes->map : mlir::Value(); }
 
   /// Before the K loop: loads the inputs that depend on the row alone.
   void begin(Emitter &b, const Origin &origin);
-  void finish(Emitter &b, mlir::Value sums, const Origin &origin,
-              const Team &team);
+  void finish(Emitter &b, mlir::Value sums, const Origin &origin);
 
   /// What the producers do meanwhile, and the consumers after their last tile.
   void accompany(Emitter &b) const;
@@ -29,21 +30,19 @@ public:
 
 private:
   bool isMatrix(mlir::Value input) const;
-  void storeByBoxes(Emitter &b, mlir::Value sums, const Origin &origin,
-                    const Team &team);
-  void addParts(Emitter &b, mlir::Value sums, const Origin &origin,
-                const Team &team);
+  void storeByBoxes(Emitter &b, mlir::Value sums, const Origin &origin);
+  void addParts(Emitter &b, mlir::Value sums, const Origin &origin);
 
   const Target &target;
   int parts;
   Epilogue epilogue;
   TileType type;
+  WarpGroup group;
+  Team team;
   Coord chunk;
   std::optional<Boxes> boxes;
   Values perRow;
 };
-
-void emitClusterBarrier(Emitter &b);
 
 } // namespace sparselt
 

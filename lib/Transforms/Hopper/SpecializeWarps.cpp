@@ -26,8 +26,6 @@ using namespace sparselt;
 
 namespace {
 
-constexpr int kWarpThreads = 32;
-
 /// One operand's tiles on their way to shared memory.
 struct Stream {
   TileLoadOp load;
@@ -56,7 +54,7 @@ private:
   void openStreams();
   void emitPrefetch();
   void emitProducer();
-  void emitConsumer(Int group);
+  void emitConsumer();
   void emitFill(Replay &replay, Cursor cursor, bool withPositions);
   Value emitMultiply(Value sums, Value positions, Cursor cursor, Int row,
                      int step);
@@ -72,6 +70,9 @@ private:
     return {{b, values[0]}, {b, values[1]}};
   }
   Cursor advance(Cursor cursor);
+  void asLeaderIf(bool isAlone, function_ref<void()> body) {
+    isAlone ? group.asLeader(b, body) : body();
+  }
   Int getPart(const Stream &stream) {
     return Int::blockId(b) / stream.rankStride % stream.sharers;
   }
@@ -87,6 +88,7 @@ private:
   TileEpilogueOp last;
   KernelSignature signature;
   Emitter b;
+  WarpGroup group;
   int groups;
   TileType sums;
   GroupEpilogue epilogue;
@@ -104,10 +106,11 @@ Specializer::Specializer(const KLoop &loop, TileEpilogueOp last,
                          gpu::LaunchFuncOp launch, const Target &target)
     : kLoop(loop), schedule(kLoop.schedule), target(target), last(last),
       signature{loop.kernel, launch}, b(last.getLoc(), last),
+      group(WarpGroup::get(b)),
       groups(schedule.getWaves() * kWarpThreads / kWarpGroupThreads),
       sums(kLoop.mma.getType().withShape(
           {schedule.tileM / groups, schedule.tileN})),
-      epilogue(signature, target, schedule, Epilogue::get(last), sums),
+      epilogue(signature, target, schedule, Epilogue::get(last), sums, group),
       values{loop.loads[0], {}, schedule.clusterN, schedule.clusterM},
       positions{loop.loads[1], {}, schedule.clusterN, schedule.clusterM},
       dense{loop.loads[2], {}, schedule.clusterM, 1} {
@@ -214,7 +217,7 @@ void Specializer::emitFill(Replay &replay, Cursor cursor, bool withPositions) {
   // Weights that no other tile needs should not push activations out of L2.
   Value isStreamed = emitSize(b, dense.load.getView(), 1) <
                      schedule.tileN * schedule.clusterN + 1;
-  emitIf(b, positions.boxes ? Value() : emitIsLeader(b), [&] {
+  asLeaderIf(!positions.boxes, [&] {
     HopperArriveOp::create(b, full, cursor.slot, /*rank=*/nullptr,
                            b.getI32IntegerAttr(bytes));
     for (auto [stream, origin] : boxed) {
@@ -258,7 +261,7 @@ void Specializer::emitProducer() {
   if (movesRegisters())
     NVVM::SetMaxRegisterOp::create(b, getProducerRegisters(schedule),
                                    NVVM::SetMaxRegisterAction::decrease);
-  emitIf(b, positions.boxes ? emitIsLeader(b) : Value(), [&] {
+  asLeaderIf(positions.boxes.has_value(), [&] {
     emitTileLoop([&](Replay &replay, Cursor start) {
       // What does not depend on the step is computed once.
       for (Stream *stream : {&values, &positions, &dense})
@@ -295,11 +298,11 @@ Value Specializer::emitMultiply(Value accumulator, Value held, Cursor cursor,
   return next;
 }
 
-void Specializer::emitConsumer(Int group) {
+void Specializer::emitConsumer() {
   if (movesRegisters())
     NVVM::SetMaxRegisterOp::create(b, getRegisterLimit(target, schedule),
                                    NVVM::SetMaxRegisterAction::increase);
-  Int row = group * sums.getRows();
+  Int row = Int(b, group.number) * sums.getRows();
   auto heldType = TileType::get(
       {sums.getRows(), cast<SharedType>(positions.ring.getType()).getCols()},
       b.getI8Type(), schedule.instruction->positions);
@@ -322,8 +325,7 @@ void Specializer::emitConsumer(Int group) {
       }
       return Values{cursor.slot, cursor.parity, accumulator};
     });
-    epilogue.finish(b, loop->getResults().back(), origin,
-                    {kWarpGroupThreads, groups, group});
+    epilogue.finish(b, loop->getResults().back(), origin);
     return getCursor(loop->getResults());
   });
   epilogue.drain(b);
@@ -333,7 +335,7 @@ bool Specializer::movesRegisters() const {
   auto occupancy = kLoop.kernel->getAttrOfType<IntegerAttr>(
       SparseLtDialect::kOccupancyAttrName);
   int held = sums.getRows() * sums.getCols() / kWarpGroupThreads;
-  if (kLoop.mma->hasAttr("promote"))
+  if (TileMmaOp(kLoop.mma).getPromote())
     held += sums.getCols() / 2;
   int evenShare = target.registersPerUnit / getThreads(target, schedule);
   return groups > 1 && occupancy && occupancy.getInt() == 1 &&
@@ -342,13 +344,8 @@ bool Specializer::movesRegisters() const {
 
 void Specializer::run() {
   openStreams();
-  // The shuffle shows ptxas that a whole warp has one group.
-  Value ownGroup = Int::threadId(b) / kWarpGroupThreads;
-  Int group(b, gpu::ShuffleOp::create(b, ownGroup, /*offset=*/0, kWarpThreads,
-                                      gpu::ShuffleMode::IDX)
-                   .getShuffleResult());
-  Value isProducer = group.equals(groups);
-  emitIf(b, both(b, isProducer, emitIsLeader(b)), [&] { emitPrefetch(); });
+  Value isProducer = Int(b, group.number).equals(groups);
+  emitIf(b, isProducer, [&] { group.asLeader(b, [&] { emitPrefetch(); }); });
 
   bool hasCluster = getSharers() * schedule.splitK > 1;
   if (hasCluster)
@@ -362,7 +359,7 @@ void Specializer::run() {
   b.setInsertionPoint(roles.thenYield());
   emitProducer();
   b.setInsertionPoint(roles.elseYield());
-  emitConsumer(group);
+  emitConsumer();
   b.setInsertionPointAfter(roles);
   // A workgroup's shared memory must outlive what the others do to it.
   if (hasCluster)

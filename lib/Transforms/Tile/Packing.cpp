@@ -113,8 +113,8 @@ PackingKernel::map(ArrayRef<Part> inputs, TypeRange results,
   for (Part input : inputs) {
     Value view = getView(input);
     tiles.push_back(TileLoadOp::create(b, getTileType(input), view,
-                                       getOrigin(input), Edge::Clamp,
-                                       Edge::Clamp, /*enable=*/nullptr));
+                                       getOrigin(input), Edge::Zero, Edge::Zero,
+                                       /*enable=*/nullptr));
   }
   return emitMap(b, tiles, results,
                  {shape.row / block.row, shape.col / block.col},

@@ -2,10 +2,12 @@ if(NOT TARGET SparseLtReference)
   add_subdirectory(../../tools/Reference ${PROJECT_BINARY_DIR}/tools/Reference)
 endif()
 add_subdirectory(../Support ${PROJECT_BINARY_DIR}/test/Support)
+add_subdirectory(../Api ${PROJECT_BINARY_DIR}/test/Api)
 
 sparselt_add_suite(sparselt-kernel-tests
   Compress.cpp
   Epilogue.cpp
+  Guards.cpp
   Matmul.cpp
   Numerics.cpp
   Property.cpp
@@ -28,7 +30,3 @@ add_kernel_tests(gfx950 ${per_target} 2 50)
 add_kernel_tests(gfx1201 ${per_target} 3 50)
 add_kernel_tests(gfx1200 "Quick.*:Property.*" 4 10)
 add_kernel_tests(gpu "*" 5 100)
-
-if(EXISTS ${PROJECT_SOURCE_DIR}/test/Api/CMakeLists.txt)
-  add_subdirectory(../Api ${PROJECT_BINARY_DIR}/test/Api)
-endif()

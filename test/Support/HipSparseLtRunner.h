@@ -24,8 +24,8 @@ public:
   /// These set an attribute of `matmul`, of `selection` or of a matrix.
   template <typename T>
   hipsparseStatus_t set(hipsparseLtMatmulDescAttribute_t name, T value) {
-    return hipsparseLtMatmulDescSetAttribute(&handle, &matmul, name, &value,
-                                             sizeof(T));
+    return hipsparseLtMatmulDescSetAttribute(
+        &handle, &matmul, name, static_cast<void *>(&value), sizeof(T));
   }
   hipsparseStatus_t set(hipsparseLtMatmulAlgAttribute_t name, int value) {
     return hipsparseLtMatmulAlgSetAttribute(&handle, &selection, name, &value,
@@ -42,8 +42,8 @@ public:
   template <typename T>
   T get(hipsparseLtMatmulDescAttribute_t name) const {
     T value;
-    REQUIRE(hipsparseLtMatmulDescGetAttribute(&handle, &matmul, name, &value,
-                                              sizeof(T)));
+    REQUIRE(hipsparseLtMatmulDescGetAttribute(
+        &handle, &matmul, name, static_cast<void *>(&value), sizeof(T)));
     return value;
   }
   int get(hipsparseLtMatmulAlgAttribute_t name) const;

@@ -78,6 +78,8 @@ static std::vector<Twins> twinsForThisArch() {
        "v_add3_u32", "v_lerp_u8"},
       {"NoInstruction", AllArchs, "unknown-opcode", ".long $", "0xBF800000",
        "0xFFFFFFFF"},
+      {"ReservedSdwa", Cdna, "unknown-opcode", ".long 0x7E0402F9, $", "0x60600",
+       "0x70600"},
       {"UnknownModifier", AllArchs, "unknown-modifier",
        "buffer_load_dword v2, v1, s[4:7], s8 $", "offen", "idxen"},
       {"JumpOutside", AllArchs, "control-flow", "s_branch $", "0", "100"},

@@ -3,7 +3,6 @@
 #include "Harness.h"
 
 #include <cmath>
-#include <random>
 
 using Compiled = SimulatorTest;
 
@@ -110,7 +109,7 @@ TEST_F(Compiled, OperationsAgreeWithTheHost) {
   constexpr unsigned threads = 100, count = 40 * threads;
   std::span<U64> in = allocate<U64>(3 * count), out = allocate<U64>(count);
   hipModule_t module = load(compiledImage("Operations"));
-  std::mt19937_64 random;
+  std::mt19937_64 random = makeRandom();
   for (const Operation &operation : operations) {
     for (U64 &cell : in)
       cell = randomCell(random, operation.inputFloatBytes);
@@ -145,7 +144,7 @@ static void checkLayer(unsigned m, unsigned k) {
   U8 *positions = allocate<U8>(m * k / 8).data();
   // Small integers make every sum exact.
   const F16 choices[] = {-3, -2, -1, 0, 0, 1, 2, 3};
-  std::minstd_rand random;
+  std::mt19937_64 random = makeRandom();
   for (std::span<F16> matrix : {weight, tokens})
     for (F16 &value : matrix)
       value = choices[random() % 8];
@@ -179,7 +178,7 @@ TEST_F(Compiled, FullSizeLayer) { checkLayer(4096, 4096); }
 TEST_F(Compiled, Atomics) {
   std::span<U32> values = allocate<U32>(2048), bins = allocate<U32>(16),
                  largest = allocate<U32>(1);
-  std::ranges::generate(values, std::mt19937());
+  std::ranges::generate(values, makeRandom());
   launch(getFunction(load(compiledImage("Layer")), "histogram"), {8, 256},
          bins.data(), largest.data(), values.data());
   ASSERT_TRUE(finishes());

@@ -10,6 +10,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <random>
 #include <span>
 
 /// Resets the device, so that one test's fault does not stick to the next.
@@ -34,6 +35,11 @@ std::span<T> allocate(size_t count) {
   EXPECT_EQ(hipMallocManaged(&data, count * sizeof(T)), hipSuccess);
   EXPECT_EQ(hipMemset(data, 0, count * sizeof(T)), hipSuccess);
   return {data, count};
+}
+
+/// The same numbers on every run.
+inline std::mt19937_64 makeRandom(U64 seed = 1) {
+  return std::mt19937_64(seed);
 }
 
 std::string readFile(const std::string &path);

@@ -2,7 +2,6 @@
 
 #include "Harness.h"
 
-#include <random>
 #include <thread>
 
 namespace {
@@ -164,7 +163,7 @@ TEST_F(Hip, LaunchArguments) {
 TEST_F(Hip, CorruptImagesAreRefused) {
   EXPECT_EQ(hipModuleLoadData(&module, "not a code object"),
             hipErrorInvalidImage);
-  std::mt19937 random;
+  std::mt19937_64 random = makeRandom();
   unsigned refused = 0;
   testing::internal::CaptureStderr();
   for (unsigned trial = 0; trial < 2000; ++trial) {

@@ -7,7 +7,6 @@
 
 #include <cstring>
 #include <functional>
-#include <random>
 
 using Matrix = SimulatorTest;
 
@@ -79,7 +78,7 @@ static void check(const Variant &variant, const Layout &layout) {
         (value & ~0U >> (32 - width)) << place.bit % 32;
   };
 
-  std::minstd_rand random;
+  std::mt19937_64 random = makeRandom();
   auto draw = [&] { return int(random() % 9) - 4; };
   std::vector<int> dense(k * m), expected(m * m);
   for (unsigned at = 0; at < k * m; ++at)

@@ -40,6 +40,12 @@ static int fail(const Twine &message, int status = 1) {
   return status;
 }
 
+static std::error_code checkWritable(StringRef path) {
+  std::error_code error;
+  raw_fd_ostream file(path, error, sys::fs::OF_Append);
+  return error;
+}
+
 /// Returns the status as a shell would. The child dies with the launcher, so
 /// that a timeout which kills this process leaves nothing running.
 static int runCommand() {
@@ -90,7 +96,8 @@ int main(int argc, char **argv) {
   SmallString<128> countsPath(counts);
   if (!counts.empty()) {
     std::error_code error = sys::fs::make_absolute(countsPath);
-    raw_fd_ostream probe(countsPath, error, sys::fs::OF_Append);
+    if (!error)
+      error = checkWritable(countsPath);
     if (error)
       return fail("cannot write '" + counts + "': " + error.message());
   }

@@ -16,11 +16,11 @@ struct sparselt::sim::Module {
   std::map<std::string, hipFunction_t> functions;
 };
 
-hipError_t hipModuleLoadData(hipModule_t *module, const void *image) {
+static hipError_t load(hipModule_t *module, const void *image, U64 maxBytes) {
   return Runtime::call([&](Runtime &runtime) {
     if (!module || !image)
       return hipErrorInvalidValue;
-    llvm::Expected<CodeObject> object = CodeObject::load(image);
+    llvm::Expected<CodeObject> object = CodeObject::load(image, maxBytes);
     if (!object)
       return refuse(hipErrorInvalidImage,
                     "invalid code object: " + toString(object.takeError()));
@@ -43,11 +43,15 @@ hipError_t hipModuleLoadData(hipModule_t *module, const void *image) {
   });
 }
 
+hipError_t hipModuleLoadData(hipModule_t *module, const void *image) {
+  return load(module, image, UINT64_MAX);
+}
+
 hipError_t hipModuleLoad(hipModule_t *module, const char *path) {
   auto file = llvm::MemoryBuffer::getFile(path ? path : "");
   if (!file)
     return Runtime::call([](Runtime &) { return hipErrorFileNotFound; });
-  return hipModuleLoadData(module, (*file)->getBufferStart());
+  return load(module, (*file)->getBufferStart(), (*file)->getBufferSize());
 }
 
 static void unload(Runtime &runtime, const Module &module) {

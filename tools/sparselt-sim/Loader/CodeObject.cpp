@@ -30,10 +30,10 @@ static bool isMapped(const void *begin, uint64_t size) {
 
 /// Copies the file, which linkers end with the section headers. The copy also
 /// has the alignment that the ELF reader needs.
-static Expected<std::string> copyFile(const void *file) {
+static Expected<std::string> copyFile(const void *file, uint64_t maxBytes) {
   const char *bytes = static_cast<const char *>(file);
   ELF::Elf64_Ehdr header;
-  if (std::strncmp(bytes, ELF::ElfMagic, 4) != 0 ||
+  if (maxBytes < sizeof(header) || std::strncmp(bytes, ELF::ElfMagic, 4) != 0 ||
       !isMapped(file, sizeof(header)))
     return createStringError("not an ELF file");
   std::memcpy(&header, file, sizeof(header));
@@ -44,7 +44,8 @@ static Expected<std::string> copyFile(const void *file) {
   if (header.e_type != ELF::ET_DYN)
     return createStringError("not a shared object; link with ld.lld -shared");
   uint64_t size = header.e_shoff + header.e_shnum * sizeof(ELF::Elf64_Shdr);
-  if (header.e_shoff > maxImageBytes || !isMapped(file, size))
+  if (header.e_shoff > maxImageBytes || size > maxBytes ||
+      !isMapped(file, size))
     return createStringError("the section headers lie outside the file");
   return std::string(bytes, size);
 }
@@ -242,8 +243,8 @@ static Expected<Kernel> readKernel(msgpack::DocNode node,
   return kernel;
 }
 
-Expected<CodeObject> CodeObject::load(const void *file) {
-  Expected<std::string> bytes = copyFile(file);
+Expected<CodeObject> CodeObject::load(const void *file, uint64_t maxBytes) {
+  Expected<std::string> bytes = copyFile(file, maxBytes);
   if (!bytes)
     return bytes.takeError();
   Expected<ElfFile> elf = ElfFile::create(*bytes);

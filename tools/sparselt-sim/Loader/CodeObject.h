@@ -13,8 +13,9 @@
 namespace sparselt::sim {
 
 struct CodeObject {
-  /// Loads the ELF file at `file`. As in HIP, its headers give its length.
-  static llvm::Expected<CodeObject> load(const void *file);
+  /// Loads the ELF file at `file`. Its headers give its length, since HIP
+  /// passes images without one; `maxBytes` limits it where it is known.
+  static llvm::Expected<CodeObject> load(const void *file, uint64_t maxBytes);
 
   // The kernels point into the image, which only a move keeps in place.
   CodeObject() = default;

@@ -12,6 +12,16 @@
 
 using namespace sparselt::sim;
 
+/// LLVM accepts SDWA's reserved selectors, and then crashes printing them.
+static bool isReservedSdwa(uint32_t first, uint32_t second) {
+  if (first >> 31 != 0 || (first & 0x1FF) != 0xF9)
+    return false;
+  auto allSet = [&](uint32_t field) { return (second & field) == field; };
+  bool isCompare = first >> 25 == 0x3E;
+  return allSet(7 << 16) || allSet(7 << 24) ||
+         (!isCompare && (allSet(7 << 8) || allSet(3 << 11)));
+}
+
 std::vector<AssemblyLine>
 sparselt::sim::disassemble(const Target &target,
                            std::span<const uint8_t> code) {
@@ -33,17 +43,19 @@ sparselt::sim::disassemble(const Target &target,
   std::vector<AssemblyLine> lines;
   for (uint32_t offset = 0; offset + 4 <= code.size();
        offset += lines.back().size) {
+    std::span<const uint8_t> rest = code.subspan(offset);
+    uint32_t words[2] = {};
+    std::memcpy(words, rest.data(), std::min(rest.size(), sizeof(words)));
     char text[256];
-    uint32_t size = LLVMDisasmInstruction(
-        context.get(), const_cast<uint8_t *>(&code[offset]),
-        code.size() - offset, offset, text, sizeof(text));
-    if (size != 0) {
+    uint32_t size = 0;
+    if (!target.isCdna() || !isReservedSdwa(words[0], words[1]))
+      size = LLVMDisasmInstruction(context.get(),
+                                   const_cast<uint8_t *>(rest.data()),
+                                   rest.size(), offset, text, sizeof(text));
+    if (size != 0)
       lines.push_back({offset, size, StringRef(text).trim().str()});
-      continue;
-    }
-    uint32_t word;
-    std::memcpy(&word, &code[offset], sizeof(word));
-    lines.push_back({offset, 4, ".long " + hex(word)});
+    else
+      lines.push_back({offset, 4, ".long " + hex(words[0])});
   }
   return lines;
 }

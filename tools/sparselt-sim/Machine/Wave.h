@@ -55,7 +55,7 @@ public:
   /// The host's view of some global memory, or null after a fault.
   U8 *translate(U64 address, unsigned bytes, bool isWrite) {
     if (lastRegion.contains(address, bytes) &&
-        !(isWrite && lastRegion.kind == Region::ReadOnly))
+        (!isWrite || lastRegion.kind != Region::ReadOnly))
       return pointerTo(address);
     return translateSlowly(address, bytes, isWrite);
   }

@@ -21,3 +21,10 @@
 llvm::PassPluginLibraryInfo getPollyPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "Polly", "", [](llvm::PassBuilder &) {}};
 }
+
+// Nor does it destroy its statics at exit: the host may still compile a kernel
+// from an exit handler of its own, or on another thread.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" int __cxa_atexit(void (*)(void *), void *, void *) noexcept {
+  return 0;
+}

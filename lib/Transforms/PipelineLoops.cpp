@@ -169,6 +169,8 @@ void Pipeliner::run() {
     write(tiles, Int::i32(b, slot));
   }
 
+  // Waits count loads in order, so these must go out as the loop's do.
+  LaneFenceOp::create(b);
   Values carried{loop.getInitArgs()[0], Int::i32(b, 0),
                  Int::i32(b, stages - 1)};
   carried.append(load(first + ahead));

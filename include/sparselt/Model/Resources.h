@@ -28,9 +28,6 @@ struct RowBytes {
 };
 RowBytes getRowBytes(const Schedule &schedule);
 
-/// Whether Hopper's copy engine can carry the positions.
-bool positionsFitTensorMap(const MatmulShape &shape);
-
 /// Threads of a workgroup, producers included.
 int getThreads(const Target &target, const Schedule &schedule);
 

@@ -284,6 +284,13 @@ struct Amd : Vendor {
     });
   }
 
+  void finish(LLVM::LLVMFuncOp kernel, int threads) const override {
+    // The registers that a wave may take follow from this.
+    kernel->setAttr("rocdl.flat_work_group_size",
+                    StringAttr::get(kernel.getContext(),
+                                    Twine(threads) + "," + Twine(threads)));
+  }
+
   void addPatterns(const LLVMTypeConverter &converter,
                    RewritePatternSet &patterns,
                    const Target &target) const override {

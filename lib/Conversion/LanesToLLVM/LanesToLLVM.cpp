@@ -48,7 +48,11 @@ static void dropLibraryCalls(RewritePatternSet &patterns) {
 
 static LogicalResult convert(gpu::GPUModuleOp module, const Target &target) {
   const Vendor &vendor = target.isAmd() ? getAmd() : getNvidia();
+  llvm::StringMap<int> threads;
   for (auto kernel : module.getOps<gpu::GPUFuncOp>()) {
+    if (!kernel.getKnownBlockSize())
+      return kernel.emitOpError("must have a known_block_size");
+    threads[kernel.getName()] = kernel.getKnownBlockSize()->front();
     WalkResult check = kernel.walk([&](Operation *op) -> WalkResult {
       if (!isAvailable(op, target))
         return op->emitOpError() << "is not available on " << target.name;
@@ -84,7 +88,12 @@ static LogicalResult convert(gpu::GPUModuleOp module, const Target &target) {
   legal.addLegalDialect<LLVM::LLVMDialect, NVVM::NVVMDialect,
                         ROCDL::ROCDLDialect>();
   legal.addLegalOp<gpu::GPUModuleOp>();
-  return applyFullConversion(module, legal, std::move(patterns));
+  if (failed(applyFullConversion(module, legal, std::move(patterns))))
+    return failure();
+  for (auto function : module.getOps<LLVM::LLVMFuncOp>())
+    if (int count = threads.lookup(function.getName()))
+      vendor.finish(function, count);
+  return success();
 }
 
 namespace {

@@ -236,12 +236,17 @@ struct Nvidia : Vendor {
                              /*isConstant=*/false, LLVM::Linkage::External,
                              kSharedMemoryName, Attribute(), /*alignment=*/1024,
                              kSharedSpace);
+  }
+
+  void finish(LLVM::LLVMFuncOp kernel, int) const override {
+    Builder b(kernel);
     if (Attribute occupancy =
             kernel->getAttr(SparseLtDialect::kOccupancyAttrName))
       kernel->setAttr(NVVM::NVVMDialect::getMinctasmAttrName(), occupancy);
 
+    // Views are in global memory, so a generic pointer is a tensor map.
     for (BlockArgument argument : kernel.getArguments()) {
-      if (!isa<TensorMapType>(argument.getType()))
+      if (argument.getType() != LLVM::LLVMPointerType::get(b.getContext()))
         continue;
       NamedAttrList attributes;
       attributes.set(

@@ -17,10 +17,12 @@ namespace sparselt {
 struct Vendor {
   virtual ~Vendor() = default;
 
-  /// Rewrites within the kernel what the patterns cannot, and sets the
-  /// attributes that the back end needs.
+  /// Rewrites what the patterns cannot.
   virtual void prepare(mlir::gpu::GPUFuncOp kernel,
                        const Target &target) const = 0;
+
+  /// Gives a lowered kernel the attributes that the back end needs.
+  virtual void finish(mlir::LLVM::LLVMFuncOp kernel, int threads) const = 0;
 
   virtual void addPatterns(const mlir::LLVMTypeConverter &converter,
                            mlir::RewritePatternSet &patterns,

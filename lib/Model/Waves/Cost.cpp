@@ -1,19 +1,13 @@
-//===- CostModel.cpp - How long a schedule should take --------------------===//
+//===- Cost.cpp - How long a kernel of uniform waves should take ----------===//
 
-#include "sparselt/Model/CostModel.h"
-#include "sparselt/Model/Instruction.h"
-#include "sparselt/Model/Resources.h"
+#include "Model/Family.h"
 
 #include <algorithm>
-#include <cmath>
 
 using namespace sparselt;
 
-static double ceilDiv(double lhs, double rhs) { return std::ceil(lhs / rhs); }
-
-double sparselt::estimateTime(const Target &target, int computeUnits,
-                              const MatmulShape &shape,
-                              const Schedule &schedule) {
+double waves::estimateTime(const Target &target, int computeUnits,
+                           const MatmulShape &shape, const Schedule &schedule) {
   const Throughput &rate = target.throughput;
   RowBytes row = getRowBytes(schedule);
   double tilesM = ceilDiv(shape.m, schedule.tileM);
@@ -32,10 +26,7 @@ double sparselt::estimateTime(const Target &target, int computeUnits,
   double shared = (sparseBytes * (schedule.wavesN + 1) +
                    denseBytes * (schedule.wavesM + 1)) /
                   target.banks->reads[2].lineBytes;
-  if (usesWarpGroups(schedule))
-    shared = (2 * sparseBytes + denseBytes * (schedule.tileM / 64 + 1)) / 128;
-  double fetch =
-      (sparseBytes + denseBytes / schedule.clusterM) / rate.cacheBytesPerClock;
+  double fetch = (sparseBytes + denseBytes) / rate.cacheBytesPerClock;
   double ahead = std::max(schedule.stages - 1, 1);
   double latency = 1200 / ahead / resident;
   double step = std::max({multiply, shared, fetch, latency}) +

@@ -32,7 +32,12 @@ Boxes::Boxes(KernelSignature &signature, Value memref, Coord tile, int parts,
 }
 
 bool Boxes::canCarry(Value view) {
-  return View(view).getAlignment() >= kMinTensorMapRowBytes;
+  // A store past a line's end is dropped in units of 16 bytes only.
+  View facts(view);
+  int64_t line =
+      facts.getMultiple(facts.getFastAxis()) * facts.getElementBytes();
+  return facts.getAlignment() >= kMinTensorMapRowBytes &&
+         line % kMinTensorMapRowBytes == 0;
 }
 
 SharedType Boxes::getBufferType(int slots) const {

@@ -119,10 +119,8 @@ Specializer::Specializer(const KLoop &loop, TileEpilogueOp last,
 }
 
 void Specializer::openStreams() {
-  View positionView(positions.load.getView());
   Coord shape = positions.load.getType().getShape();
-  if (Boxes::canCarry(positions.load.getView()) &&
-      positionView.getMultiple(1) % kMinTensorMapRowBytes == 0) {
+  if (Boxes::canCarry(positions.load.getView())) {
     period = std::max(kMinTensorMapRowBytes / shape.col, 1);
     shape.col *= period;
     positions.boxes.emplace(signature, positions.load.getView(), shape,

@@ -94,6 +94,19 @@ TEST_TABLE(Alignment) {
   }
 }
 
+/// Lines that start aligned but end short of 16 bytes, which is the unit in
+/// which Hopper's copy engine clips a store.
+TEST_TABLE(RaggedLines) {
+  for (bool columnMajor : {false, true})
+    table.add(columnMajor ? "col" : "row",
+              Case{.api = Api::SparseLt,
+                   .m = 75,
+                   .n = 75,
+                   .k = 256,
+                   .d = {.columnMajor = columnMajor, .padding = 5},
+                   .layerTokens = 8192});
+}
+
 TEST_TABLE(Shapes) {
   struct Size {
     int64_t m, n, k;

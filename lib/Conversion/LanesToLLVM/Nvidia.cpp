@@ -10,6 +10,7 @@
 #include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/Matchers.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -223,6 +224,42 @@ static Value lowerTruncate(Lowering &b, arith::TruncFOp op) {
       .to(b.getI8Type());
 }
 
+/// Rounding to the nearest i8, with NaN as zero and saturation, is six ops of
+/// which two are slow. ptxas makes one quick instruction of this PTX.
+static void fuseRoundingToByte(arith::FPToSIOp op) {
+  Value input;
+  APFloat zero(0.0f), lowest(0.0f), highest(0.0f);
+  auto number = m_Op<arith::SelectOp>(
+      m_Op<arith::CmpFOp>(), m_Op<math::RoundEvenOp>(matchers::m_Any(&input)),
+      m_ConstantFloat(&zero));
+  auto clamped = m_Op<arith::MinNumFOp>(
+      m_Op<arith::MaxNumFOp>(number, m_ConstantFloat(&lowest)),
+      m_ConstantFloat(&highest));
+  if (!op.getType().isInteger(8) || !op.getIn().getType().isF32() ||
+      !matchPattern(op.getIn(), clamped) || !zero.isZero() ||
+      !lowest.isExactlyValue(-128) || !highest.isExactlyValue(127))
+    return;
+  auto select = op.getIn()
+                    .getDefiningOp()
+                    ->getOperand(0)
+                    .getDefiningOp()
+                    ->getOperand(0)
+                    .getDefiningOp<arith::SelectOp>();
+  auto test = select.getCondition().getDefiningOp<arith::CmpFOp>();
+  if (test.getPredicate() != arith::CmpFPredicate::ORD ||
+      test.getLhs() != select.getTrueValue() || test.getRhs() != test.getLhs())
+    return;
+
+  Emitter b(op.getLoc(), op);
+  InlinePtx ptx(b);
+  ptx.results(b.getI32Type(), 1);
+  ptx.operand(input);
+  Value word = ptx.emit("{\n.reg .s32 n;\ncvt.rni.s32.f32 n, "
+                        "$1;\ncvt.pack.sat.s8.s32.b32 $0, n, n, 0;\n}",
+                        /*isPure=*/true)[0];
+  op.replaceAllUsesWith(Value(Int(b, word).to(op.getType())));
+}
+
 //===----------------------------------------------------------------------===//
 // Kernels
 //===----------------------------------------------------------------------===//
@@ -230,6 +267,7 @@ static Value lowerTruncate(Lowering &b, arith::TruncFOp op) {
 namespace {
 struct Nvidia : Vendor {
   void prepare(gpu::GPUFuncOp kernel, const Target &) const override {
+    kernel.walk(fuseRoundingToByte);
     Emitter b(kernel.getLoc(), kernel);
     if (!SymbolTable::lookupSymbolIn(kernel->getParentOp(), kSharedMemoryName))
       LLVM::GlobalOp::create(b, LLVM::LLVMArrayType::get(b.getI8Type(), 0),

@@ -14,16 +14,28 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 add_compile_options(-Wall -Wextra -Wno-unused-parameter
                     -Wno-missing-field-initializers)
 
-set(SPARSELT_LAYOUT_TABLES "" CACHE PATH
-    "Folder of AMD's operand layout tables, for the tests that read them")
+option(BUILD_TESTING "Build the tests" ON)
+set(SPARSELT_SANITIZE "" CACHE STRING
+    "Build the runtime alone, with these sanitizers: address,undefined or thread")
 
 find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
 find_package(LLD REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/lld)
-find_package(GTest REQUIRED)
-enable_testing()
+find_package(Threads REQUIRED)
+if(BUILD_TESTING)
+  find_package(GTest REQUIRED)
+  enable_testing()
+endif()
 
-foreach(part lib runtime tools/sparselt-sim tools/sparselt-opt tools/sparselt-compile tools/sparselt-bench examples test/Simulator test/Runtime test/Kernels test)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt AND (NOT ONLY OR part IN_LIST ONLY))
-    add_subdirectory(${part})
-  endif()
-endforeach()
+if(SPARSELT_SANITIZE)
+  include(SanitizedRuntime)
+  return()
+endif()
+
+add_subdirectory(lib)
+add_subdirectory(runtime)
+add_subdirectory(tools)
+add_subdirectory(benchmarks)
+add_subdirectory(examples)
+if(BUILD_TESTING)
+  add_subdirectory(test)
+endif()

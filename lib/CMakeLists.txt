@@ -1,7 +1,4 @@
 add_subdirectory(Model)
-if(ONLY AND NOT "compiler" IN_LIST ONLY)
-  return()
-endif()
 
 # sparselt_tablegen(<source.td> <output> <generator> [<output> <generator>...])
 set(generated)

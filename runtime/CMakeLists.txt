@@ -1,22 +1,9 @@
 # The runtime links neither LLVM nor a vendor's library; see docs/runtime.md.
 
-set(SPARSELT_SANITIZE "" CACHE STRING
-    "Sanitizers for the runtime and its clients: address,undefined or thread")
-
-find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-# The public headers. Whatever uses them must share the runtime's sanitizers.
 add_library(SparseLtRuntimeHeaders INTERFACE)
 target_include_directories(SparseLtRuntimeHeaders INTERFACE include)
-if(SPARSELT_SANITIZE)
-  # Functions found by dlsym are declared with compatible types, not equal ones.
-  target_compile_options(SparseLtRuntimeHeaders INTERFACE
-    -fsanitize=${SPARSELT_SANITIZE} -fno-sanitize=function
-    -fno-sanitize-recover=all -O1 -gline-tables-only -fno-omit-frame-pointer)
-  target_link_options(SparseLtRuntimeHeaders INTERFACE
-    -fsanitize=${SPARSELT_SANITIZE})
-endif()
 
 # HIP and CUDA behind one interface, for the runtime, the tests and the tools.
 add_library(SparseLtDriver STATIC
@@ -94,5 +81,3 @@ set_target_properties(hipsparselt PROPERTIES VERSION 0.2 SOVERSION 0)
 
 set_target_properties(SparseLtDriver SparseLtRuntime sparselt hipsparselt
   PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-
-add_subdirectory(${PROJECT_SOURCE_DIR}/benchmarks ${PROJECT_BINARY_DIR}/benchmarks)

@@ -1,9 +1,3 @@
-if(NOT TARGET SparseLtReference)
-  add_subdirectory(../../tools/Reference ${PROJECT_BINARY_DIR}/tools/Reference)
-endif()
-add_subdirectory(../Support ${PROJECT_BINARY_DIR}/test/Support)
-add_subdirectory(../Api ${PROJECT_BINARY_DIR}/test/Api)
-
 sparselt_add_suite(sparselt-kernel-tests
   Compress.cpp
   Epilogue.cpp

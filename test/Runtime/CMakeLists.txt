@@ -13,13 +13,10 @@ function(add_runtime_executable name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINK)
   add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE ${arg_LINK})
-  add_dependencies(runtime-tests ${name})
   # Optimising a test takes longer than running it.
   set_source_files_properties(${arg_UNPARSED_ARGUMENTS}
                               PROPERTIES COMPILE_OPTIONS -O0)
 endfunction()
-
-add_custom_target(runtime-tests)
 
 # Without a device.
 
@@ -77,7 +74,6 @@ target_compile_definitions(runtime-server-tests PRIVATE
 add_dependencies(runtime-server-tests runtime-client)
 foreach(suite Process Server)
   string(TOLOWER ${suite} name)
-  add_runtime_test(${name} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/sparselt-sim
-    --arch=gfx942 --devices=2 --
+  add_runtime_test(${name} sparselt-sim --arch=gfx942 --devices=2 --
     $<TARGET_FILE:runtime-server-tests> --gtest_filter=${suite}Test.*)
 endforeach()

@@ -38,8 +38,7 @@ target_compile_options(sparselt-sim-tests PRIVATE
 target_compile_definitions(sparselt-sim-tests PRIVATE
   ASSEMBLER="${SPARSELT_SIM_llvm-mc}"
   LINKER="${SPARSELT_SIM_ld.lld}"
-  KERNEL_DIR="${CMAKE_CURRENT_BINARY_DIR}"
-  LAYOUT_TABLES="${SPARSELT_LAYOUT_TABLES}")
+  KERNEL_DIR="${CMAKE_CURRENT_BINARY_DIR}")
 
 # These provoke faults, which the launcher would count as a failure, so they
 # select the device directly.

@@ -111,7 +111,8 @@ static void check(const Variant &variant, const Layout &layout) {
 
 /// Reads one of AMD's tables, whose cells are `vR{L}` or `vR{L}.[hi:lo]`.
 static Layout::Map readTable(const std::string &name) {
-  std::string text = readFile(LAYOUT_TABLES "/" + name + ".csv");
+  std::string folder = std::getenv("SPARSELT_LAYOUT_TABLES");
+  std::string text = readFile(folder + "/" + name + ".csv");
   std::vector<std::vector<Place>> rows;
   for (llvm::StringRef line : llvm::split(text, '\n')) {
     rows.emplace_back();
@@ -151,7 +152,7 @@ static std::vector<Variant> variantsOf(unsigned bits, unsigned m, unsigned k,
 }
 
 TEST_F(Matrix, FollowsAmdsTables) {
-  if (std::strlen(LAYOUT_TABLES) == 0)
+  if (!std::getenv("SPARSELT_LAYOUT_TABLES"))
     GTEST_SKIP() << "SPARSELT_LAYOUT_TABLES is not set";
   const struct {
     Archs archs;

@@ -1,5 +1,4 @@
 include(CheckCXXSourceRuns)
-find_package(Threads REQUIRED)
 
 # The library has a folder of its own, so that no search path finds it by
 # accident.

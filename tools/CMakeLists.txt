@@ -1,0 +1,4 @@
+add_subdirectory(Reference)
+add_subdirectory(sparselt-compile)
+add_subdirectory(sparselt-opt)
+add_subdirectory(sparselt-sim)

@@ -1,0 +1,65 @@
+# Problems that the cost model was not fitted to. They are bf16 and contiguous
+# along k unless they say otherwise.
+precision: bf16_r
+transposeA: T
+problems:
+  - label: layers
+    layer:
+      - {m: 12288, k: 4096, n: [1, 33, 2048]} # Llama-2-7B qkv
+      - {m: 4096, k: 11008, n: [8, 100, 16384]} # Llama-2-7B down
+      - {m: 4608, k: 3584, n: [1, 64, 777]} # Qwen2.5-7B qkv
+      - {m: 37888, k: 3584, n: [7, 512]} # Qwen2.5-7B gate and up
+      - {m: 3584, k: 18944, n: [32, 2048]} # Qwen2.5-7B down
+      - {m: 10240, k: 8192, n: [128, 4097]} # Llama-2-70B qkv
+      - {m: 1536, k: 2048, n: [4, 384]} # Qwen3-30B-A3B, one expert
+      - {m: 2048, k: 768, n: [4, 384]}
+  - label: 8-bit-layers
+    type:
+      - {precision: f8_r, d_type: bf16_r}
+      - {precision: i8_r, alpha: 0.0002}
+    layer:
+      - {m: 22016, k: 4096, n: [1, 100]} # Llama-2-7B gate and up
+      - {m: 3584, k: 18944, n: 2048}
+      - {m: 4096, k: 1376, n: 512}
+  # Llama-2-7B's down projection over eight devices.
+  - {label: shard, m: 4096, k: 1376, n: [1, 64, 512, 8192]}
+  - label: square
+    type: [{precision: f16_r}, {precision: f8_r, d_type: bf16_r}]
+    size: [{m: 1024, n: 1024, k: 1024}, {m: 2048, n: 2048, k: 2048}]
+  - label: batch
+    size:
+      - {batch_count: 8, m: 1536, k: 2048, n: [16, 512]}
+      - {batch_count: 32, m: 512, k: 512, n: 512}
+  - {label: sparse-b, sparse_b: 1, n: 14336, k: 4096, m: [8, 256, 4096]}
+  # These are all eight ways to lay out A, B and D, since a row-major operand is
+  # a transposed column-major one.
+  - label: layout
+    m: 4096
+    k: 4096
+    n: 2048
+    order: [C, R]
+    transposeA: [N, T]
+    transposeB: [N, T]
+  - {label: layout, m: 4096, k: 4096, n: 16, transposeA: [N, T], transposeB: T}
+  - {label: layout, m: 4096, k: 4096, n: [16, 2048], order_d: R}
+  # The first has no epilogue, to show what the others cost.
+  - label: epilogue
+    m: 6144
+    k: 4096
+    n: 4096
+    alpha: 0.02
+    epilogue:
+      - {bias_vector: 0}
+      - bias_vector: 1
+        activation:
+          - activation_type: [none, relu, gelu, abs, sigmoid, tanh]
+          - {activation_type: clippedrelu, activation_arg2: 2}
+          - {activation_type: leakyrelu, activation_arg1: 0.1}
+  - label: epilogue
+    m: 6144
+    k: 4096
+    n: [16, 4096]
+    precision: i8_r
+    alpha: 0.0002
+    bias_vector: 1
+    activation_type: gelu

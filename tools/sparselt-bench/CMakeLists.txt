@@ -1,0 +1,38 @@
+add_executable(sparselt-bench
+  Check/MatmulCheck.cpp
+  Check/PackingCheck.cpp
+  Contestants/DensePeer.cpp
+  Contestants/Ours.cpp
+  Contestants/Peer.cpp
+  Contestants/SparsePeer.cpp
+  Data/Memory.cpp
+  Data/Operands.cpp
+  Data/Pool.cpp
+  Data/Sample.cpp
+  Data/Weight.cpp
+  Input/Fields.cpp
+  Input/Options.cpp
+  Input/Problem.cpp
+  Input/Suite.cpp
+  Measure/Counts.cpp
+  Measure/Race.cpp
+  Report/Console.cpp
+  Report/Csv.cpp
+  Report/Summary.cpp
+  Run/MatmulRun.cpp
+  Run/PackingRun.cpp
+  Run/Session.cpp
+  sparselt-bench.cpp)
+target_include_directories(sparselt-bench PRIVATE . ../sparselt-sim/include)
+target_include_directories(sparselt-bench SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_precompile_headers(sparselt-bench PRIVATE
+  <algorithm> <cmath> <functional> <map> <memory> <mutex> <span> <vector>
+  <llvm/ADT/StringExtras.h> <llvm/Support/FormatVariadic.h>)
+
+# The archives, so that the tool can be copied to a machine without LLVM.
+target_link_libraries(sparselt-bench PRIVATE
+  sparselt SparseLtDriver SparseLtReference
+  $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle>)
+target_link_options(sparselt-bench PRIVATE
+  LINKER:--gc-sections,--as-needed,--exclude-libs,ALL)
+set_target_properties(sparselt-bench PROPERTIES INSTALL_RPATH $ORIGIN/../lib)

@@ -1,0 +1,42 @@
+//===- Session.h - What the problems of a run share -------------*- C++ -*-===//
+
+#ifndef SPARSELT_BENCH_RUN_SESSION_H
+#define SPARSELT_BENCH_RUN_SESSION_H
+
+#include "Contestants/DensePeer.h"
+#include "Contestants/SparsePeer.h"
+#include "Measure/Race.h"
+
+namespace sparselt::bench {
+
+/// Receives results as soon as they are final.
+using ResultSink = llvm::function_ref<void(llvm::ArrayRef<Result>)>;
+
+struct Session {
+  /// Opens the peers that the options ask for.
+  explicit Session(const Options &options);
+
+  /// An entry whose contestant `make` completes. If that fails, its result says
+  /// why. `peer` is null for ours.
+  static Entry enter(Role role, const Peer *peer,
+                     llvm::function_ref<void(Entry &)> make);
+
+  const Options &options;
+  Memory memory;
+  Weight weight;
+  Race race;
+  std::unique_ptr<SparsePeer> sparsePeer;
+  std::unique_ptr<DensePeer> densePeer;
+};
+
+std::vector<Result> getResults(llvm::ArrayRef<Entry> entries);
+
+/// Compiles the matmul kernels of all the problems, on every core.
+void compileAhead(const Options &options, llvm::ArrayRef<Problem> problems);
+
+void runMatmul(Session &session, const Problem &problem, ResultSink report);
+void runPacking(Session &session, const Problem &problem, ResultSink report);
+
+} // namespace sparselt::bench
+
+#endif // SPARSELT_BENCH_RUN_SESSION_H

@@ -19,9 +19,9 @@ add_executable(sparselt-bench
   Report/Console.cpp
   Report/Csv.cpp
   Report/Summary.cpp
+  Run/Harness.cpp
   Run/MatmulRun.cpp
   Run/PackingRun.cpp
-  Run/Session.cpp
   sparselt-bench.cpp)
 target_include_directories(sparselt-bench PRIVATE . ../sparselt-sim/include)
 target_include_directories(sparselt-bench SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})

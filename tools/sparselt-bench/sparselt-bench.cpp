@@ -7,7 +7,7 @@
 #include "Report/Console.h"
 #include "Report/Csv.h"
 #include "Report/Summary.h"
-#include "Run/Session.h"
+#include "Run/Harness.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
@@ -47,9 +47,9 @@ static std::vector<Problem> selectProblems(const Options &options,
   return problems;
 }
 
-static void printContestants(const Session &session,
+static void printContestants(const Harness &harness,
                              const std::string &device) {
-  const Options &options = session.options;
+  const Options &options = harness.options;
   errs() << device << ", sparselt " << sparseltGetVersion();
   auto print = [](bool isWanted, const Peer *peer, const char *kind) {
     if (peer)
@@ -58,8 +58,8 @@ static void printContestants(const Session &session,
       errs() << ", no " << kind << " peer found";
   };
   print(options.wants(Role::Sparse) || options.wants(Role::SparseSearched),
-        session.sparsePeer.get(), "sparse");
-  print(options.wants(Role::Dense), session.densePeer.get(), "dense");
+        harness.sparsePeer.get(), "sparse");
+  print(options.wants(Role::Dense), harness.densePeer.get(), "dense");
   errs() << '\n';
 }
 
@@ -92,8 +92,8 @@ static ExitStatus run(const Options &options) {
     if (!isSimulated())
       compileAhead(options, problems);
   });
-  Session session(options);
-  printContestants(session, device);
+  Harness harness(options);
+  printContestants(harness, device);
   compiling.get();
 
   Summary summary;
@@ -113,7 +113,7 @@ static ExitStatus run(const Options &options) {
       }
     };
     (problem.function == bench::Function::Matmul ? runMatmul : runPacking)(
-        session, problem, report);
+        harness, problem, report);
 
     printResults(errs(), options, results);
     summary.add(problem, results);

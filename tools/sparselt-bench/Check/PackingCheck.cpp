@@ -45,12 +45,22 @@ static Sample narrow(Sample sample, int64_t ratio) {
   return sample;
 }
 
+Verdict judgeCheck(void *flag, llvm::function_ref<void()> checkUnpruned) {
+  auto read = [&] {
+    int32_t value;
+    Driver::get().copy(&value, flag, sizeof value);
+    return value;
+  };
+  if (int32_t value = read())
+    return {Verdict::Kind::Wrong,
+            "the flag of a pruned weight is " + std::to_string(value)};
+  checkUnpruned();
+  bool isFlagged = read();
+  Driver::get().fill(flag, 0, sizeof(int32_t));
+  return expect(isFlagged, "a weight that is not pruned passed");
+}
+
 Verdict judgePacking(const Problem &problem, void *output, bool isPeer) {
-  if (problem.function == Function::Check) {
-    int32_t isInvalid;
-    Driver::get().copy(&isInvalid, output, sizeof isInvalid);
-    return expect(isInvalid == 0, "a pruned weight was not found valid");
-  }
   if (problem.function == Function::Compress && isPeer)
     return {};
 

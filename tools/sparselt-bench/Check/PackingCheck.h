@@ -7,9 +7,14 @@
 #include "Check/Verdict.h"
 #include "Input/Problem.h"
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 namespace sparselt::bench {
 
-/// Judges a sample of the `output` of the problem's function. Ours must have
+/// `flag` holds the answer for a pruned weight. `checkUnpruned` must raise it.
+Verdict judgeCheck(void *flag, llvm::function_ref<void()> checkUnpruned);
+
+/// Judges a sample of the `output` of prune or compress. Ours must have
 /// the reference's bits. A peer may break ties otherwise, and has its own
 /// compressed format, which only its matmul can check.
 Verdict judgePacking(const Problem &problem, void *output, bool isPeer);

@@ -32,6 +32,8 @@ enum MatmulAttribute : int {
   kBiasType,
 };
 
+constexpr const char *kScratch = "sparse peer's scratch";
+
 } // namespace
 
 /// In the order of creation, so that they end in the opposite one.
@@ -148,15 +150,16 @@ void SparsePeer::setEpilogue(Opaque *matmul, const Operands &operands) const {
   }
 }
 
-SparsePeer::CompressedSizes SparsePeer::getSizes(const Object &weight) const {
+SparsePeer::CompressedSizes SparsePeer::getSizes(const char *function,
+                                                 const Object &object) const {
   CompressedSizes sizes{};
-  call("SpMMACompressedSize2", &handle, weight.get(), &sizes.result,
-       &sizes.scratch);
+  call(function, &handle, object.get(), &sizes.result, &sizes.scratch);
   return sizes;
 }
 
 size_t SparsePeer::getCompressedBytes(const Problem &problem) const {
-  return getSizes(describe(problem.getWeight(), true)).result;
+  return getSizes("SpMMACompressedSize2", describe(problem.getWeight(), true))
+      .result;
 }
 
 int32_t SparsePeer::getAttribute(const Plan &plan, int attribute) const {
@@ -189,13 +192,12 @@ SparsePeer::makeMatmul(const Operands &operands, Weight &weight, Memory &memory,
   plan->plan = create("MatmulPlanInit", "MatmulPlanDestroy", plan->matmul.get(),
                       plan->selection.get());
 
-  Copies copies =
-      weight.getForm("sparse peer", getCompressedBytes(problem), [&](char *to) {
-        Problem compress = problem;
-        compress.function = Function::Compress;
-        makePacking(compress, weight.getPruned(), to, memory)
-            .launch(0, nullptr);
-      });
+  // With the plan: cuSPARSELt's calls without one mishandle batches.
+  CompressedSizes sizes = getSizes("SpMMACompressedSize", plan->plan);
+  Copies copies = weight.getForm("sparse peer", sizes.result, [&](char *to) {
+    call("SpMMACompress", &handle, plan->plan.get(), weight.getPruned().first,
+         to, memory.reserve(kScratch, sizes.scratch), Driver::Stream{});
+  });
 
   // A search may pick a kernel that needs more than the default one.
   constexpr size_t kLeastWorkspace = 128 << 20;
@@ -228,7 +230,8 @@ SparsePeer::makeMatmul(const Operands &operands, Weight &weight, Memory &memory,
 Contestant SparsePeer::makePacking(const Problem &problem, Copies input,
                                    void *output, Memory &memory) const {
   Object matrix = describe(problem.getWeight(), true);
-  char *scratch = memory.reserve("peer's scratch", getSizes(matrix).scratch);
+  char *scratch = memory.reserve(
+      kScratch, getSizes("SpMMACompressedSize2", matrix).scratch);
   auto launch = [=, this, &problem](int launch, Driver::Stream stream) {
     auto run = [&](const char *function, auto... more) {
       call(function, &handle, matrix.get(), int(!problem.isSparseB),

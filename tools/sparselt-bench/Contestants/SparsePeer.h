@@ -46,7 +46,7 @@ private:
   Object create(const char *init, const char *destroy, Args... args) const;
   Object describe(const Storage &storage, bool isStructured) const;
   void setEpilogue(Opaque *matmul, const Operands &operands) const;
-  CompressedSizes getSizes(const Object &weight) const;
+  CompressedSizes getSizes(const char *function, const Object &object) const;
   int32_t getAttribute(const Plan &plan, int attribute) const;
 
   Opaque handle;

@@ -65,11 +65,11 @@ void addTimingFlags() {
   addFlag(timingFlags, "min_time", budget.minTime,
           "Least milliseconds for a contestant (0)");
   addFlag(timingFlags, "max_time", budget.maxTime,
-          "Milliseconds after which a contestant stops in any case (300)");
+          "Milliseconds after which a contestant stops in any case (1000)");
   addFlag(timingFlags, "candidate_time", options.candidateTime,
           "The same for each schedule of a search (20)");
   addFlag(timingFlags, "noise", budget.noise,
-          "Relative deviation under which replays stop early (0.01)");
+          "Relative deviation under which replays stop early (0.03)");
 }
 
 void addContestantFlags() {

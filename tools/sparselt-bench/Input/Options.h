@@ -30,9 +30,9 @@ llvm::StringRef getName(Role role);
 /// When a contestant has been timed enough. Times are in milliseconds.
 struct Budget {
   unsigned minReplays = 9, maxReplays = 27;
-  double warmupTime = 0, minTime = 0, maxTime = 300;
+  double warmupTime = 0, minTime = 0, maxTime = 1000;
   /// The median deviation from the median, over the median.
-  double noise = 0.01;
+  double noise = 0.03;
 };
 
 struct Tolerances {

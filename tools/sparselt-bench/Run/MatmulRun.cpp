@@ -2,7 +2,7 @@
 
 #include "Check/MatmulCheck.h"
 #include "Contestants/Ours.h"
-#include "Run/Session.h"
+#include "Run/Harness.h"
 #include "sparselt/Model/Schedule.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -47,8 +47,8 @@ std::vector<std::pair<Role, Variant>> listVariants(const Options &options,
 
 class MatmulRun {
 public:
-  MatmulRun(Session &session, const Problem &problem)
-      : session(session), options(session.options), problem(problem) {}
+  MatmulRun(Harness &harness, const Problem &problem)
+      : harness(harness), options(harness.options), problem(problem) {}
 
   void time(ResultSink report) {
     std::vector<Entry> entries, candidates;
@@ -59,7 +59,7 @@ public:
     Budget budget = options.budget;
     budget.maxTime = options.candidateTime;
     budget.maxReplays = std::min(budget.maxReplays, budget.minReplays);
-    session.race.run(candidates, budget, true);
+    harness.race.run(candidates, budget, true);
     report(getResults(candidates));
     // The winner runs again, lest it be credited with its luck.
     llvm::erase_if(candidates,
@@ -72,7 +72,7 @@ public:
           .result.role = Role::Searched;
 
     enterPeers(entries);
-    session.race.run(entries, options.budget, true);
+    harness.race.run(entries, options.budget, true);
     report(getResults(entries));
   }
 
@@ -92,7 +92,7 @@ public:
     std::vector<Entry> peers;
     if (isSmall)
       enterPeers(peers);
-    session.race.run(peers, options.budget, true);
+    harness.race.run(peers, options.budget, true);
     report(getResults(peers));
   }
 
@@ -104,7 +104,7 @@ private:
   };
 
   Instance &getInstance(const Problem &wanted) {
-    session.weight.select(wanted);
+    harness.weight.select(wanted);
     auto identify = [](const Problem &problem) {
       return std::tie(problem.d.shape, problem.k, problem.hasColumnVectors);
     };
@@ -112,14 +112,14 @@ private:
       if (identify(instance.operands.problem) == identify(wanted))
         return instance;
     Operands operands(wanted);
-    operands.upload(session.memory, std::to_string(instances.size()));
+    operands.upload(harness.memory, std::to_string(instances.size()));
     return instances.emplace_back(operands);
   }
 
   Entry enter(Role role, const Peer *peer, const Problem &adapted,
               bool hasFastSums,
               llvm::function_ref<Contestant(const Operands &)> make) {
-    return Session::enter(role, peer, [&](Entry &entry) {
+    return Harness::enter(role, peer, [&](Entry &entry) {
       Instance &instance = getInstance(adapted);
       entry.contestant = make(instance.operands);
       entry.output = {static_cast<char *>(instance.operands.d.data),
@@ -141,7 +141,7 @@ private:
     Entry entry = enter(role, nullptr, adapted, variant.hasFastSums,
                         [&](const Operands &operands) {
                           return makeOurMatmul(operands, variant,
-                                               session.weight, session.memory);
+                                               harness.weight, harness.memory);
                         });
     if (entry.result.schedule.empty())
       entry.result.schedule = variant.schedule;
@@ -152,31 +152,31 @@ private:
   void enterPeers(std::vector<Entry> &entries) {
     bool isFast = allowsFastSums(problem);
     for (Role role : {Role::Sparse, Role::SparseSearched}) {
-      if (!session.sparsePeer || !options.wants(role))
+      if (!harness.sparsePeer || !options.wants(role))
         continue;
       std::optional<int32_t> iterations;
       if (role == Role::SparseSearched)
         iterations = options.peerSearchIterations;
       entries.push_back(
-          enter(role, session.sparsePeer.get(), SparsePeer::adapt(problem),
+          enter(role, harness.sparsePeer.get(), SparsePeer::adapt(problem),
                 isFast, [&](const Operands &operands) {
-                  return session.sparsePeer->makeMatmul(
-                      operands, session.weight, session.memory, iterations);
+                  return harness.sparsePeer->makeMatmul(
+                      operands, harness.weight, harness.memory, iterations);
                 }));
     }
     isFast &= !options.hasExactFp8;
-    if (session.densePeer)
+    if (harness.densePeer)
       entries.push_back(
-          enter(Role::Dense, session.densePeer.get(), DensePeer::adapt(problem),
+          enter(Role::Dense, harness.densePeer.get(), DensePeer::adapt(problem),
                 isFast, [&](const Operands &operands) {
-                  return session.densePeer->makeMatmul(operands, session.weight,
-                                                       session.memory, isFast);
+                  return harness.densePeer->makeMatmul(operands, harness.weight,
+                                                       harness.memory, isFast);
                 }));
   }
 
   Result runOnce(Role role, const Variant &variant, const Problem &adapted) {
     Entry entry = enterOurs(role, variant, adapted);
-    session.race.run({&entry, 1}, options.budget, false);
+    harness.race.run({&entry, 1}, options.budget, false);
     return entry.result;
   }
 
@@ -207,11 +207,11 @@ private:
     for (int run : {0, 1}) {
       tile.k = problem.k % step + (run + 1) * step;
       tile.resize();
-      result = MatmulRun(session, tile)
+      result = MatmulRun(harness, tile)
                    .runOnce(role, {.schedule = toString(schedule)}, tile);
       result.schedule = *text;
       result.scheduleIndex = variant.index;
-      if (result.verdict.kind == Verdict::Kind::Failed)
+      if (result.verdict.isBad())
         return result;
       counts[run] = getLastCounts();
     }
@@ -223,7 +223,7 @@ private:
     return result;
   }
 
-  Session &session;
+  Harness &harness;
   const Options &options;
   const Problem &problem;
   std::list<Instance> instances;
@@ -250,8 +250,8 @@ void compileAhead(const Options &options, llvm::ArrayRef<Problem> problems) {
   });
 }
 
-void runMatmul(Session &session, const Problem &problem, ResultSink report) {
-  MatmulRun run(session, problem);
+void runMatmul(Harness &harness, const Problem &problem, ResultSink report) {
+  MatmulRun run(harness, problem);
   if (isSimulated())
     run.count(report);
   else

@@ -2,7 +2,7 @@
 
 #include "Check/PackingCheck.h"
 #include "Contestants/Ours.h"
-#include "Run/Session.h"
+#include "Run/Harness.h"
 
 namespace sparselt::bench {
 
@@ -25,33 +25,44 @@ static Contestant makeCopy(Copies input, char *output, size_t bytes) {
   return {launch, input.count};
 }
 
-void runPacking(Session &session, const Problem &problem, ResultSink report) {
-  const Options &options = session.options;
-  session.weight.select(problem);
+void runPacking(Harness &harness, const Problem &problem, ResultSink report) {
+  const Options &options = harness.options;
+  harness.weight.select(problem);
   std::vector<Entry> entries;
   auto enter = [&](Role role, const Peer *peer, auto make) {
-    entries.push_back(Session::enter(role, peer, [&](Entry &entry) {
+    entries.push_back(Harness::enter(role, peer, [&](Entry &entry) {
       Copies input = problem.function == Function::Prune
-                         ? session.weight.getUnpruned()
-                         : session.weight.getPruned();
+                         ? harness.weight.getUnpruned()
+                         : harness.weight.getPruned();
       size_t bytes = problem.getWeight().getBytes();
       if (peer)
         bytes =
-            std::max(bytes, session.sparsePeer->getCompressedBytes(problem));
+            std::max(bytes, harness.sparsePeer->getCompressedBytes(problem));
       char *output =
-          session.memory.reserve(getName(role).str() + "'s output", bytes);
+          harness.memory.reserve(getName(role).str() + "'s output", bytes);
       entry.contestant = make(input, output);
       entry.output = {output, bytes};
-      if (role == Role::Copy)
+      if (role == Role::Copy) {
         entry.result.library = "memcpy";
-      else
+      } else if (problem.function == Function::Check) {
+        Contestant unpruned = make(harness.weight.getUnpruned(), output);
+        entry.judge = [=] {
+          return judgeCheck(output, [&] { unpruned.launch(0, nullptr); });
+        };
+        // cuSPARSELt needs the flag cleared, so it cannot be poisoned.
+        if (peer) {
+          Driver::get().fill(output, 0, sizeof(int32_t));
+          entry.output = {};
+        }
+      } else {
         entry.judge = std::bind_front(judgePacking, problem, output, peer);
+      }
     }));
   };
 
-  if (options.wants(Role::Sparse) && session.sparsePeer)
-    enter(Role::Sparse, session.sparsePeer.get(), [&](Copies in, char *out) {
-      return session.sparsePeer->makePacking(problem, in, out, session.memory);
+  if (options.wants(Role::Sparse) && harness.sparsePeer)
+    enter(Role::Sparse, harness.sparsePeer.get(), [&](Copies in, char *out) {
+      return harness.sparsePeer->makePacking(problem, in, out, harness.memory);
     });
   // A copy both reads and writes each byte.
   if (options.wants(Role::Copy) && !isSimulated())
@@ -60,17 +71,20 @@ void runPacking(Session &session, const Problem &problem, ResultSink report) {
                       std::min<size_t>(problem.getTraffic() / 2,
                                        problem.getWeight().getBytes()));
     });
-  // Last, so that the simulator's latest counts are its own.
   if (options.wants(Role::Ours))
     enter(Role::Ours, nullptr, [&](Copies in, char *out) {
       return makeOurPacking(problem, in, out);
     });
 
   // No graphs: the peers do not promise that these calls can be captured.
-  session.race.run(entries, options.budget, false);
-  if (isSimulated() && options.wants(Role::Ours) &&
-      entries.back().result.verdict.kind != Verdict::Kind::Failed)
-    entries.back().result.counts = describeLaunch(getLastCounts());
+  harness.race.run(entries, options.budget, false);
+  for (Entry &entry : entries) {
+    if (!isSimulated() || entry.result.role != Role::Ours ||
+        entry.result.verdict.isBad())
+      continue;
+    entry.contestant.launch(0, nullptr);
+    entry.result.counts = describeLaunch(getLastCounts());
+  }
   report(getResults(entries));
 }
 

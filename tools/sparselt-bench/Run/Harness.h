@@ -1,7 +1,7 @@
-//===- Session.h - What the problems of a run share -------------*- C++ -*-===//
+//===- Harness.h - What the problems of a run share -------------*- C++ -*-===//
 
-#ifndef SPARSELT_BENCH_RUN_SESSION_H
-#define SPARSELT_BENCH_RUN_SESSION_H
+#ifndef SPARSELT_BENCH_RUN_HARNESS_H
+#define SPARSELT_BENCH_RUN_HARNESS_H
 
 #include "Contestants/DensePeer.h"
 #include "Contestants/SparsePeer.h"
@@ -12,9 +12,9 @@ namespace sparselt::bench {
 /// Receives results as soon as they are final.
 using ResultSink = llvm::function_ref<void(llvm::ArrayRef<Result>)>;
 
-struct Session {
+struct Harness {
   /// Opens the peers that the options ask for.
-  explicit Session(const Options &options);
+  explicit Harness(const Options &options);
 
   /// An entry whose contestant `make` completes. If that fails, its result says
   /// why. `peer` is null for ours.
@@ -34,9 +34,9 @@ std::vector<Result> getResults(llvm::ArrayRef<Entry> entries);
 /// Compiles the matmul kernels of all the problems, on every core.
 void compileAhead(const Options &options, llvm::ArrayRef<Problem> problems);
 
-void runMatmul(Session &session, const Problem &problem, ResultSink report);
-void runPacking(Session &session, const Problem &problem, ResultSink report);
+void runMatmul(Harness &harness, const Problem &problem, ResultSink report);
+void runPacking(Harness &harness, const Problem &problem, ResultSink report);
 
 } // namespace sparselt::bench
 
-#endif // SPARSELT_BENCH_RUN_SESSION_H
+#endif // SPARSELT_BENCH_RUN_HARNESS_H

@@ -1,10 +1,10 @@
-//===- Session.cpp - What the problems of a run share ---------------------===//
+//===- Harness.cpp - What the problems of a run share ---------------------===//
 
-#include "Run/Session.h"
+#include "Run/Harness.h"
 
 namespace sparselt::bench {
 
-Session::Session(const Options &options)
+Harness::Harness(const Options &options)
     : options(options),
       weight(memory, isSimulated() ? 0 : options.rotatingMegabytes * 1e6),
       race(options, memory) {
@@ -19,7 +19,7 @@ Session::Session(const Options &options)
     densePeer = DensePeer::open(options.denseLibrary);
 }
 
-Entry Session::enter(Role role, const Peer *peer,
+Entry Harness::enter(Role role, const Peer *peer,
                      llvm::function_ref<void(Entry &)> make) {
   Entry entry{
       .result = {

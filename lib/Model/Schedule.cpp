@@ -58,7 +58,8 @@ std::optional<std::string> sparselt::findBrokenRule(const Target &target,
            std::string(getName(shape.input)) + " on " +
            std::string(target.name);
   if (std::ranges::any_of(kFields, [&](auto field) {
-        return schedule.*field.second < 1 || schedule.*field.second > 512;
+        return schedule.*field.second < 1 ||
+               schedule.*field.second > kMaxTileSide;
       }))
     return "every number of a schedule must be from 1 to 512";
   if (!isPowerOfTwo(schedule.tileK) || schedule.tileK < instruction.k)

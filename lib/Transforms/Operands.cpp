@@ -143,10 +143,11 @@ MatmulShape sparselt::getMatmulShape(MatmulOp op, int64_t dynamicSize) {
   };
   auto describe = [](View view) -> MatmulShape::Operand {
     int64_t multiple = view.getMultiple(view.getFastAxis()) % 16;
-    return {.rowsAreContiguous = view.getFastAxis() == 0,
-            .alignment = view.getAlignment(),
-            .lineMultiple =
-                int(std::gcd(16, multiple * view.getElementBytes()))};
+    return {
+        .rowsAreContiguous = view.getFastAxis() == 0,
+        .alignment = view.getAlignment(),
+        .lineMultiple = int(std::gcd(16, multiple * view.getElementBytes())),
+        .hasSmallStrides = view.hasNarrowOffsets({kMaxTileSide, kMaxTileSide})};
   };
   return {.input = toElementType(values.getType().getElementType()),
           .output = toElementType(result.getType().getElementType()),

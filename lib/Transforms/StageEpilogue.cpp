@@ -3,6 +3,7 @@
 #include "Transforms/Epilogue.h"
 #include "Transforms/KernelDialects.h"
 #include "sparselt/Model/Resources.h"
+#include "sparselt/Model/TileLayouts.h"
 #include "sparselt/Transforms/Passes.h"
 
 namespace sparselt {
@@ -12,6 +13,49 @@ namespace sparselt {
 
 using namespace mlir;
 using namespace sparselt;
+
+/// The registers that a round takes for each of its sums: the sum itself, and
+/// a share of the data and the address of every access.
+static double getRegistersPerSum(const Epilogue &epilogue) {
+  int axis = epilogue.getFastAxis();
+  int widest = kMaxAccessBytes / View(epilogue.outputs[0]).getElementBytes();
+  Layout run{getSteps(axis, 1, widest)};
+  double registers = 1;
+  for (Value operand :
+       llvm::concat<const Value>(epilogue.inputs, epilogue.outputs)) {
+    if (!isa<MemRefType>(operand.getType()))
+      continue;
+    View view(operand);
+    int width = view.isBroadcastAlong(axis) ? widest : view.getAccessWidth(run);
+    int address = view.hasNarrowOffsets({kMaxTileSide, kMaxTileSide}) ? 2 : 4;
+    registers +=
+        (llvm::divideCeil(width * view.getElementBytes(), 4) + address) /
+        double(width);
+  }
+  return registers;
+}
+
+/// The most sums that a thread can take in a round, beside those that wait.
+static int chooseSumsPerThread(const Target &target, TileEpilogueOp op,
+                               int threads) {
+  constexpr int kOtherRegisters = 48, kVectorRegisters = 256;
+  if (!target.isAmd())
+    return kStagedSumsPerThread;
+  TileType sums = op.getSums().getType();
+  int waiting = sums.getRows() * sums.getCols() / threads;
+  int limit =
+      std::min(target.registersPerThread, target.registersPerUnit / threads);
+  if (waiting < kVectorRegisters)
+    limit = std::min(limit, kVectorRegisters);
+  // Taking more than the K loop did could cost a resident workgroup.
+  int spare =
+      std::min(limit - waiting - kOtherRegisters, std::max(waiting, 64));
+  double cost = getRegistersPerSum(Epilogue::get(op));
+  int perThread = kStagedSumsPerThread;
+  while (perThread > 1 && perThread * cost > spare)
+    perThread /= 2;
+  return perThread;
+}
 
 namespace {
 struct StageEpiloguePass
@@ -23,9 +67,9 @@ struct StageEpiloguePass
         return signalPassFailure();
       Emitter b(op.getLoc(), op);
       Team workgroup{1 << op.getSums().getType().getLayout().thread.size()};
-      Epilogue::get(op).runStaged(b, *target, op.getSums(),
-                                  Origin::get(b, op.getOrigin()), workgroup,
-                                  kStagedSumsPerThread);
+      Epilogue::get(op).runStaged(
+          b, *target, op.getSums(), Origin::get(b, op.getOrigin()), workgroup,
+          chooseSumsPerThread(*target, op, workgroup.threads));
       op.erase();
     });
   }

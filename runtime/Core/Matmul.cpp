@@ -80,7 +80,8 @@ MatmulShape Matmul::getShape(bool withPointers) const {
         .lineMultiple =
             std::min(getBytes(operand.type.element)
                          << operand.type.log2Multiples[operand.type.contiguous],
-                     OperandType::kMaxAlignment)};
+                     OperandType::kMaxAlignment),
+        .hasSmallStrides = operand.type.hasSmallStrides};
   };
   // An empty problem has the schedules of the smallest one, and runs none.
   ElementType input = operands[kValues].type.element;

@@ -22,6 +22,8 @@ struct MatmulShape {
     int alignment = 16;
     /// Bytes that divide the length of the contiguous axis, at most 16.
     int lineMultiple = 16;
+    /// Whether byte offsets within any tile are known to fit 31 bits.
+    bool hasSmallStrides = true;
 
     bool operator==(const Operand &) const = default;
   };
@@ -35,6 +37,8 @@ struct MatmulShape {
 
   bool operator==(const MatmulShape &) const = default;
 };
+
+inline constexpr int kMaxTileSide = 512;
 
 struct Schedule {
   const Instruction *instruction = nullptr;

@@ -41,7 +41,12 @@ static int getCopyRegisters(const Target &target, MatmulShape::Operand operand,
   int accesses = (bytes + width - 1) / width;
   bool isAsync = !target.isAmd() && !operand.rowsAreContiguous && width >= 4;
   int data = isAsync ? 0 : std::max(accesses, bytes / 4);
-  return data + accesses * (target.isAmd() && width == 16 ? 1 : 2);
+  if (!target.isAmd())
+    return data + 2 * accesses;
+  // What is loaded in pieces or transposed is held twice for a moment.
+  int copies = width < 16 || operand.rowsAreContiguous ? bytes / 4 : 0;
+  int perAddress = !operand.hasSmallStrides ? 4 : width == 16 ? 1 : 2;
+  return data + copies + accesses * perAddress;
 }
 
 int waves::estimateRegisters(const Target &target, const MatmulShape &shape,
@@ -59,6 +64,11 @@ int waves::estimateRegisters(const Target &target, const MatmulShape &shape,
                                      instruction.k * instruction.getNumSets()));
   int rows = schedule.tileM / schedule.wavesM;
   int columns = schedule.tileN / schedule.wavesN;
+  // Reads run some instructions ahead, which in a small tile is far along k.
+  if (target.isAmd())
+    heldK = std::clamp(instruction.k * 24 * instruction.m * instruction.n /
+                           (rows * columns),
+                       heldK, schedule.tileK);
   int fragments = (rows * row.values + columns * row.dense) * heldK /
                       schedule.tileK / (4 * target.waveSize) +
                   rows / instruction.m;
@@ -69,6 +79,11 @@ int waves::estimateRegisters(const Target &target, const MatmulShape &shape,
   int operands = fragments + copy(shape.values, schedule.tileM, row.values) +
                  copy(shape.positions, schedule.tileM, row.positions) +
                  copy(shape.dense, schedule.tileN, row.dense) + 20;
+  // Partial sums are stored all at once, each run with an address of its own.
+  if (target.isAmd() && needsWorkspace(schedule))
+    operands = std::max(operands, sums + 32);
+  if (target.generation == Generation::RDNA4)
+    operands += 24;
   // Of CDNA's 512 registers, half can hold nothing but sums.
   if (target.registersPerThread > 256 && operands > 232)
     return 512 + operands;

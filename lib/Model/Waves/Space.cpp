@@ -37,11 +37,21 @@ std::vector<Schedule> waves::listSchedules(const Target &target,
           if (sparselt::findBrokenRule(target, shape, schedule))
             continue;
           do {
-            schedules.push_back(schedule);
+            if (!sparselt::findBrokenRule(target, shape, schedule))
+              schedules.push_back(schedule);
             schedule.splitK *= 2;
           } while (schedule.splitK <= 16 &&
                    schedule.splitK * schedule.tileK <= shape.k);
         }
+    // The smallest step fits however narrow the loads are.
+    if (schedules.empty())
+      schedules.push_back({.instruction = &instruction,
+                           .tileM = 32,
+                           .tileN = 32,
+                           .tileK = instruction.k,
+                           .wavesM = 2,
+                           .wavesN = 2,
+                           .stages = 2});
   }
   return schedules;
 }

@@ -11,6 +11,8 @@ problems:
       - {m: 37888, k: 3584, n: [7, 512]} # Qwen2.5-7B gate and up
       - {m: 3584, k: 18944, n: [32, 2048]} # Qwen2.5-7B down
       - {m: 10240, k: 8192, n: [128, 4097]} # Llama-2-70B qkv
+      - {m: 8192, k: 8192, n: [2, 48, 300]} # Llama-2-70B o
+      - {m: 57344, k: 8192, n: [1, 192]} # Llama-2-70B gate and up
       - {m: 1536, k: 2048, n: [4, 384]} # Qwen3-30B-A3B, one expert
       - {m: 2048, k: 768, n: [4, 384]}
   - label: 8-bit-layers

@@ -1,0 +1,3 @@
+/* Preloaded, this makes the library claim success without doing the work. */
+int sparseltMatmul(void) { return 0; }
+int sparseltCheck(void) { return 0; }

@@ -240,7 +240,7 @@ void compileAhead(const Options &options, llvm::ArrayRef<Problem> problems) {
         jobs.emplace_back(&problem, variant);
 
   // Neighbours often share a kernel, and would wait for each other.
-  llvm::shuffle(jobs.begin(), jobs.end(), std::minstd_rand());
+  llvm::shuffle(jobs.begin(), jobs.end(), std::minstd_rand(jobs.size()));
   llvm::parallelForEach(jobs, [&](const auto &job) {
     Driver::get().setDevice(options.device);
     sparseltProblem problem = translate(Operands(*job.first), job.second);

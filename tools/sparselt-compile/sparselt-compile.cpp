@@ -49,7 +49,6 @@ static LogicalResult write(StringRef path, StringRef content) {
   return error ? refuse(toString(std::move(error))) : success();
 }
 
-/// Takes copies of the options, which LLD resets when it runs.
 static LogicalResult compile(const std::string &outputPath, CodeFormat format) {
   std::string error;
   std::unique_ptr<llvm::MemoryBuffer> input = openInputFile(inputPath, &error);
@@ -96,5 +95,6 @@ int main(int argc, char **argv) {
   registerAsmPrinterCLOptions();
   registerPassManagerCLOptions();
   cl::ParseCommandLineOptions(argc, argv, "Compiles sparselt IR for a GPU\n");
-  return failed(compile(outputPath, format));
+  // LLD resets all options when it runs, so this must be a copy.
+  return failed(compile(std::string(outputPath), format));
 }

@@ -27,6 +27,7 @@ sparselt_tablegen(Dialect/SparseLt.td
   Ops.h.inc -gen-op-decls               Ops.cpp.inc -gen-op-defs)
 sparselt_tablegen(Transforms/Passes.td Passes.h.inc "-gen-pass-decls,-name=Transform")
 sparselt_tablegen(Conversion/Passes.td Passes.h.inc "-gen-pass-decls,-name=Conversion")
+sparselt_tablegen(FrontEnd/Passes.td Passes.h.inc "-gen-pass-decls,-name=FrontEnd")
 
 # The compiler without MLIR's libraries: tools link it to the shared ones, and
 # the JIT to a private copy.
@@ -41,4 +42,5 @@ target_precompile_headers(SparseLtPasses PRIVATE Precompiled.h)
 # The compiler's time is spent in LLVM, so its own code gains nothing from -O2.
 target_compile_options(SparseLtPasses PRIVATE -O1 -fpch-instantiate-templates)
 
+add_subdirectory(FrontEnd)
 add_subdirectory(CAPI)

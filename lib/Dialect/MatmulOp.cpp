@@ -11,14 +11,68 @@ using namespace sparselt;
 static constexpr StringLiteral kAxisNames[] = {"b", "m", "n", "k"};
 static constexpr unsigned kNumAxes = std::size(kAxisNames);
 
-static AffineMap getMap(MatmulOp op, OpOperand &operand) {
-  return cast<AffineMapAttr>(op.getIndexingMaps()[operand.getOperandNumber()])
+AffineMap MatmulOp::getMap(OpOperand &operand) {
+  return cast<AffineMapAttr>(getIndexingMaps()[operand.getOperandNumber()])
       .getValue();
 }
 
 std::optional<unsigned> MatmulOp::getDimension(OpOperand &operand, Axis axis) {
-  return getMap(*this, operand)
-      .getResultPosition(getAffineDimExpr(axis, getContext()));
+  return getMap(operand).getResultPosition(
+      getAffineDimExpr(axis, getContext()));
+}
+
+BlockArgument MatmulOp::appendInput(Value input, AffineMap map) {
+  SmallVector<Attribute> maps(getIndexingMaps().getValue());
+  maps.insert(maps.end() - getOutputs().size(), AffineMapAttr::get(map));
+  setIndexingMapsAttr(ArrayAttr::get(getContext(), maps));
+  SmallVector<int32_t> guards(getGuards());
+  guards.push_back(-1);
+  setGuards(guards);
+  getInputsMutable().append(input);
+  return getEpilogue().addArgument(getElementTypeOrSelf(input), input.getLoc());
+}
+
+void MatmulOp::eraseInput(unsigned index) {
+  SmallVector<Attribute> maps(getIndexingMaps().getValue());
+  maps.erase(maps.begin() + getInputsMutable()[index].getOperandNumber());
+  setIndexingMapsAttr(ArrayAttr::get(getContext(), maps));
+  SmallVector<int32_t> guards(getGuards());
+  guards.erase(guards.begin() + index);
+  for (int32_t &guard : guards)
+    guard -= guard > int32_t(index);
+  setGuards(guards);
+  getInputsMutable().erase(index);
+  getEpilogue().eraseArgument(index + 1);
+}
+
+MatmulOp::Output MatmulOp::getOutput(unsigned index) {
+  return {getOutputs()[index], getMap(getOutputsMutable()[index]),
+          getYield()->getOperand(index)};
+}
+
+MatmulOp MatmulOp::withOutputs(RewriterBase &rewriter,
+                               ArrayRef<Output> outputs) {
+  SmallVector<Attribute> maps(
+      getIndexingMaps().getValue().drop_back(getOutputs().size()));
+  SmallVector<Value> destinations, elements;
+  SmallVector<Type> results;
+  for (const Output &output : outputs) {
+    maps.push_back(AffineMapAttr::get(output.map));
+    destinations.push_back(output.destination);
+    elements.push_back(output.element);
+    if (isa<TensorType>(output.destination.getType()))
+      results.push_back(output.destination.getType());
+  }
+  auto op =
+      create(rewriter, getLoc(), results, getValues(), getPositions(),
+             getDense(), getInputs(), destinations, rewriter.getArrayAttr(maps),
+             getGuardsAttr(), getFastAccumulationAttr(), getScheduleAttr());
+  op->setDiscardableAttrs((*this)->getDiscardableAttrDictionary());
+  rewriter.inlineRegionBefore(getEpilogue(), op.getEpilogue(),
+                              op.getEpilogue().end());
+  rewriter.modifyOpInPlace(op.getYield(),
+                           [&] { op.getYield()->setOperands(elements); });
+  return op;
 }
 
 //===----------------------------------------------------------------------===//
@@ -121,7 +175,7 @@ void MatmulOp::print(OpAsmPrinter &printer) {
   MutableArrayRef<OpOperand> operands = getOperation()->getOpOperands();
   auto printOperand = [&](OpOperand &operand) {
     printer << operand.get();
-    if (AffineMap map = getMap(*this, operand); map.getNumResults()) {
+    if (AffineMap map = getMap(operand); map.getNumResults()) {
       printer << '[';
       llvm::interleaveComma(
           llvm::seq(map.getNumResults()), printer,
@@ -189,7 +243,7 @@ static LogicalResult verifyAxes(MatmulOp op) {
   bool isBatched = false;
   for (OpOperand &operand : operands) {
     auto type = dyn_cast<ShapedType>(operand.get().getType());
-    AffineMap map = getMap(op, operand);
+    AffineMap map = op.getMap(operand);
     if (map.getNumDims() != kNumAxes || !map.isProjectedPermutation() ||
         map.getNumResults() != (type ? type.getRank() : 0))
       return op.emitOpError()

@@ -2,6 +2,7 @@
 
 #include "Verifiers.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -24,6 +25,14 @@ getMatrixOpEffects(DestinationStyleOpInterface op,
 #define GET_OP_CLASSES
 #include "sparselt/Dialect/Ops.cpp.inc"
 
+bool sparselt::isScalarArithmetic(Operation &op) {
+  StringRef dialect = op.getName().getDialectNamespace();
+  auto isScalar = [](Type type) { return type.isIntOrFloat(); };
+  return (dialect == "arith" || dialect == "math") && isMemoryEffectFree(&op) &&
+         llvm::all_of(op.getOperandTypes(), isScalar) &&
+         llvm::all_of(op.getResultTypes(), isScalar);
+}
+
 LogicalResult sparselt::verifyElementwiseRegion(Region &region,
                                                 TypeRange arguments,
                                                 TypeRange results) {
@@ -41,14 +50,9 @@ LogicalResult sparselt::verifyElementwiseRegion(Region &region,
            << "expected to yield (" << results << "), but got ("
            << yield.getOperandTypes() << ")";
 
-  for (Operation &op : block.without_terminator()) {
-    StringRef dialect = op.getName().getDialectNamespace();
-    bool isArithmetic = dialect == "arith" || dialect == "math";
-    bool isScalar = llvm::all_of(op.getResultTypes(),
-                                 [](Type type) { return type.isIntOrFloat(); });
-    if (!isArithmetic || !isMemoryEffectFree(&op) || !isScalar)
+  for (Operation &op : block.without_terminator())
+    if (!isScalarArithmetic(op))
       return op.emitOpError("is not a scalar op of the arith or math dialect");
-  }
   return success();
 }
 
@@ -81,6 +85,10 @@ LogicalResult sparselt::verifyDestinations(DestinationStyleOpInterface op) {
     return op->emitOpError("expected at least one output");
   if (!op.hasPureBufferSemantics() && !op.hasPureTensorSemantics())
     return op->emitOpError("expected either tensors or memrefs, not both");
+  for (Type type : op->getOperandTypes())
+    if (auto tensor = dyn_cast<RankedTensorType>(type);
+        tensor && tensor.getEncoding())
+      return op->emitOpError() << "expected no encoding, but got " << type;
   TypeRange expected;
   if (op.hasPureTensorSemantics())
     expected = ValueRange(op.getDpsInits()).getTypes();

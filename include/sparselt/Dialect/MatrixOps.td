@@ -22,6 +22,8 @@ class SparseLt_MatrixOp<string mnemonic, string outputs, list<Trait> traits = []
         DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
   let results = (outs Variadic<AnyRankedTensor>:$results);
   let hasVerifier = 1;
+  let hasFolder = 1;
+  let hasCanonicalizeMethod = 1;
   code commonDeclaration = [{
     ::mlir::MutableOperandRange getDpsInitsMutable() {
       unsigned count = }] # outputs # [{;
@@ -33,6 +35,10 @@ class SparseLt_MatrixOp<string mnemonic, string outputs, list<Trait> traits = []
     void $cppClass::getEffects(
         ::llvm::SmallVectorImpl<::mlir::MemoryEffects::EffectInstance> &list) {
       getMatrixOpEffects(*this, list);
+    }
+    ::llvm::LogicalResult $cppClass::fold(
+        FoldAdaptor, ::llvm::SmallVectorImpl<::mlir::OpFoldResult> &) {
+      return ::mlir::memref::foldMemRefCast(*this);
     }
   }];
 }
@@ -164,10 +170,35 @@ def SparseLt_MatmulOp : SparseLt_MatrixOp<"matmul", "getOutputs().size()", [
   let extraClassDeclaration = commonDeclaration # [{
     enum Axis : unsigned { B, M, N, K };
 
+    /// From (b, m, n, k) to the dimensions of `operand`.
+    ::mlir::AffineMap getMap(::mlir::OpOperand &operand);
+
     /// The dimension of `operand` that runs along `axis`, if any.
     std::optional<unsigned> getDimension(::mlir::OpOperand &operand, Axis axis);
 
     bool usesSum() { return !getEpilogue().getArgument(0).use_empty(); }
+
+    ::mlir::Operation *getYield() { return &getEpilogue().front().back(); }
+
+    /// Adds an input without a guard, and returns the region's argument for it.
+    ::mlir::BlockArgument appendInput(::mlir::Value input,
+                                      ::mlir::AffineMap map);
+
+    /// Removes an input that is neither used nor a guard.
+    void eraseInput(unsigned index);
+
+    struct Output {
+      ::mlir::Value destination;
+      ::mlir::AffineMap map;
+      /// What the region yields for it.
+      ::mlir::Value element;
+    };
+    Output getOutput(unsigned index);
+
+    /// Creates a matmul like this one but for its outputs. It takes the region,
+    /// so the caller must then replace this op.
+    MatmulOp withOutputs(::mlir::RewriterBase &rewriter,
+                         ::llvm::ArrayRef<Output> outputs);
   }];
 }
 

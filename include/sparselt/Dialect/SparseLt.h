@@ -11,6 +11,7 @@
 #include "mlir/IR/Dialect.h"
 #include "mlir/IR/OpDefinition.h"
 #include "mlir/IR/OpImplementation.h"
+#include "mlir/IR/PatternMatch.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
 #include "mlir/Interfaces/InferTypeOpInterface.h"
@@ -24,6 +25,12 @@ inline llvm::hash_code hash_value(Coord coord) { // NOLINT: LLVM looks for this.
 
 /// `type` must be one of the dialect's element types.
 ElementType toElementType(mlir::Type type);
+
+/// Whether `op` may stand in an elementwise region, such as an epilogue.
+bool isScalarArithmetic(mlir::Operation &op);
+
+/// The one number that a constant scalar or splat holds, or null.
+mlir::TypedAttr getUniformValue(mlir::Value value);
 
 /// The target that the module around `op` names, or null after an error.
 const Target *findTarget(mlir::Operation *op);

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Transforms/Tile/Groups.h"
+#include "Support/Groups.h"
 #include "Transforms/Tile/KernelBuilder.h"
 #include "sparselt/Model/TileLayouts.h"
 

@@ -4,12 +4,15 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPARSELT_LIB_TRANSFORMS_TILE_GROUPS_H
-#define SPARSELT_LIB_TRANSFORMS_TILE_GROUPS_H
+#ifndef SPARSELT_LIB_SUPPORT_GROUPS_H
+#define SPARSELT_LIB_SUPPORT_GROUPS_H
 
 #include "Support/Int.h"
 
 namespace sparselt {
+
+/// Both signs of zero are zero; NaN is not.
+Int isNonZero(Emitter &b, mlir::Value element);
 
 /// A group with its smaller half zeroed.
 Values emitPruneStrip(Emitter &b, mlir::ValueRange group);
@@ -26,4 +29,4 @@ Values emitDecompress(Emitter &b, mlir::ValueRange packed);
 
 } // namespace sparselt
 
-#endif // SPARSELT_LIB_TRANSFORMS_TILE_GROUPS_H
+#endif // SPARSELT_LIB_SUPPORT_GROUPS_H

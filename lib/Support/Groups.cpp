@@ -1,6 +1,6 @@
 //===- Groups.cpp - The scalar logic of pruning and packing ---------------===//
 
-#include "Transforms/Tile/Groups.h"
+#include "Support/Groups.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -20,8 +20,8 @@ static Value keepIf(Emitter &b, Value condition, Value element) {
   return Int(b, condition).select(element, emitZeroLike(b, element));
 }
 
-/// By its bits, since 8-bit floats have no comparison.
-static Int isNonZero(Emitter &b, Value element) {
+// By its bits, since 8-bit floats have no comparison.
+Int sparselt::isNonZero(Emitter &b, Value element) {
   auto type = dyn_cast<FloatType>(element.getType());
   if (!type)
     return Int(b, element).differs(0);

@@ -1,0 +1,226 @@
+//===- Bufferize.cpp - Put a module onto the buffers of its caller --------===//
+
+#include "FrontEnd/Elementwise.h"
+#include "sparselt/FrontEnd/Passes.h"
+
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
+#include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+namespace sparselt {
+#define GEN_PASS_DEF_BUFFERIZEPASS
+#include "sparselt/FrontEnd/Passes.h.inc"
+} // namespace sparselt
+
+using namespace mlir;
+using namespace mlir::bufferization;
+using namespace sparselt;
+
+static bool isMatrixOp(Operation *op) {
+  return isa<PruneOp, CheckOp, CompressOp, DecompressOp, MatmulOp>(op);
+}
+
+/// The first value within `module` whose type is a tensor that `accepts`.
+static Value findTensor(ModuleOp module,
+                        function_ref<bool(TensorType)> accepts) {
+  Value found;
+  auto look = [&](ValueRange values) {
+    for (Value value : values)
+      if (auto type = dyn_cast<TensorType>(value.getType());
+          type && !found && accepts(type))
+        found = value;
+  };
+  module.walk([&](Block *block) {
+    look(block->getArguments());
+    for (Operation &op : *block)
+      look(op.getResults());
+  });
+  return found;
+}
+
+static void canonicalize(ModuleOp module) {
+  SmallVector<Operation *> ops;
+  module.walk([&](Operation *op) {
+    if (isMatrixOp(op) && op->getNumResults()) {
+      // With their producers, which may end up without uses.
+      for (Value operand : op->getOperands())
+        if (isa_and_present<arith::ConstantOp, tensor::EmptyOp>(
+                operand.getDefiningOp()))
+          ops.push_back(operand.getDefiningOp());
+      op->walk([&](Operation *inner) { ops.push_back(inner); });
+    }
+  });
+  MLIRContext *context = module.getContext();
+  RewritePatternSet patterns(context);
+  for (RegisteredOperationName name : context->getRegisteredOperations())
+    if (isa<SparseLtDialect>(name.getDialect()))
+      name.getCanonicalizationPatterns(patterns, context);
+  rewriteOnly(ops, std::move(patterns));
+}
+
+static MemRefType getPlainBuffer(Type type) {
+  auto tensor = cast<RankedTensorType>(type);
+  return MemRefType::get(tensor.getShape(), tensor.getElementType());
+}
+
+/// Makes `buffer` hold `tensor` by the time that `exit` is reached.
+static void writeInto(Value buffer, Value tensor, func::ReturnOp exit) {
+  // The op that computes the tensor writes straight there, unless it does that
+  // for another result already, or reads what it overwrites.
+  auto writer = tensor.getDefiningOp<DestinationStyleOpInterface>();
+  if (writer && writer->getBlock() == exit->getBlock()) {
+    OpOperand *init = writer.getTiedOpOperand(cast<OpResult>(tensor));
+    auto linalgOp = dyn_cast<linalg::LinalgOp>(*writer);
+    bool overwrites =
+        isMatrixOp(writer) || (matchElementwise(writer) &&
+                               !linalgOp.payloadUsesValueFromOperand(init));
+    if (overwrites && !init->get().getDefiningOp<ToTensorOp>()) {
+      Emitter b(writer.getLoc(), writer);
+      Operation *old = init->get().getDefiningOp<tensor::EmptyOp>();
+      init->set(ToTensorOp::create(b, tensor.getType(), buffer,
+                                   /*restrict=*/true, /*writable=*/true));
+      if (IRRewriter rewriter(b); old && old->use_empty())
+        eraseWithProducers(rewriter, old);
+    }
+  }
+  Emitter b(exit.getLoc(), exit);
+  MaterializeInDestinationOp::create(b, TypeRange(), tensor, buffer,
+                                     /*restrict=*/false, /*writable=*/true);
+}
+
+/// Gives a function that is called from outside the convention of a library:
+/// the caller owns all buffers, and finds its inputs as it left them.
+static void adoptCallersBuffers(func::FuncOp function) {
+  Builder builder(function);
+  for (BlockArgument argument : function.getArguments())
+    if (unsigned number = argument.getArgNumber();
+        isa<TensorType>(argument.getType()) &&
+        !function.getArgAttr(number, BufferizationDialect::kWritableAttrName))
+      function.setArgAttr(number, BufferizationDialect::kWritableAttrName,
+                          builder.getBoolAttr(false));
+
+  SmallVector<func::ReturnOp> exits(function.getOps<func::ReturnOp>());
+  BitVector moved(function.getNumResults());
+  for (auto [number, type] : llvm::enumerate(function.getResultTypes())) {
+    if (!isa<RankedTensorType>(type))
+      continue;
+    moved.set(number);
+    (void)function.insertArgument(
+        function.getNumArguments(), getPlainBuffer(type),
+        function.getResultAttrDict(number), function.getLoc());
+    for (func::ReturnOp exit : exits)
+      writeInto(function.getArguments().back(), exit.getOperand(number), exit);
+  }
+  for (func::ReturnOp exit : exits)
+    exit->eraseOperands(moved);
+  (void)function.eraseResults(moved);
+}
+
+/// Upstream searches the module for each constant, which takes quadratic time.
+static void outlineConstants(ModuleOp module, unsigned alignment) {
+  SymbolTable symbols(module);
+  DenseMap<Attribute, memref::GlobalOp> globals;
+  module.walk([&](arith::ConstantOp constant) {
+    if (!isa<RankedTensorType>(constant.getType()) ||
+        constant->getParentWithTrait<OpTrait::SymbolTable>() != module)
+      return;
+    Emitter b(constant.getLoc(), constant);
+    MemRefType type = getPlainBuffer(constant.getType());
+    memref::GlobalOp &global = globals[constant.getValue()];
+    if (!global) {
+      Emitter detached(b.getLoc(), b.getContext());
+      global = memref::GlobalOp::create(
+          detached, "sparselt_constant_" + std::to_string(globals.size() - 1),
+          b.getStringAttr("private"), type, constant.getValue(),
+          /*constant=*/true, b.getI64IntegerAttr(alignment));
+      symbols.insert(global, module.getBody()->begin());
+    }
+    Value buffer = memref::GetGlobalOp::create(b, type, global.getName());
+    constant.replaceAllUsesWith(Value(
+        ToTensorOp::create(b, constant.getType(), buffer, /*restrict=*/true)));
+    constant.erase();
+  });
+}
+
+/// Frees the buffers that bufferization has allocated, where that is plainly
+/// safe: after the last use if nothing aliases them, or else before a return
+/// that has no buffer.
+static void addDeallocations(Block &block,
+                             const DenseSet<Operation *> &foreign) {
+  Operation *exit = &block.back();
+  bool keepsAll =
+      isa<func::ReturnOp>(exit) &&
+      llvm::none_of(exit->getOperandTypes(), llvm::IsaPred<BaseMemRefType>);
+  SmallVector<std::pair<Value, Operation *>> ends;
+  for (auto alloc : block.getOps<memref::AllocOp>()) {
+    if (foreign.contains(alloc))
+      continue;
+    Operation *last = alloc;
+    bool isPlain = true;
+    for (Operation *user : alloc->getUsers()) {
+      isPlain &= user->getBlock() == &block &&
+                 (isMatrixOp(user) ||
+                  isa<linalg::LinalgOp, memref::CopyOp, memref::DimOp>(user));
+      if (isPlain && last->isBeforeInBlock(user))
+        last = user;
+    }
+    if (isPlain || keepsAll)
+      ends.emplace_back(alloc, isPlain ? last->getNextNode() : exit);
+  }
+  for (auto [buffer, end] : ends) {
+    Emitter b(buffer.getLoc(), end);
+    memref::DeallocOp::create(b, buffer);
+  }
+}
+
+namespace {
+struct BufferizePass : sparselt::impl::BufferizePassBase<BufferizePass> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    if (!findTensor(module, [](TensorType) { return true; }))
+      return;
+    // A buffer would silently be taken for a dense matrix.
+    if (Value encoded = findTensor(module, [](TensorType type) {
+          return type.hasRank() && cast<RankedTensorType>(type).getEncoding();
+        })) {
+      emitError(encoded.getLoc(), "cannot bufferize a tensor with an encoding; "
+                                  "only weights of raised ops may have one");
+      return signalPassFailure();
+    }
+    if (Value odd = findTensor(module, [](TensorType type) {
+          return !BaseMemRefType::isValidElementType(type.getElementType());
+        })) {
+      emitError(odd.getLoc(), "cannot bufferize ") << odd.getType();
+      return signalPassFailure();
+    }
+
+    canonicalize(module);
+    OneShotBufferizationOptions options;
+    options.bufferizeFunctionBoundaries = true;
+    options.setFunctionBoundaryTypeConversion(
+        LayoutMapOption::IdentityLayoutMap);
+    SymbolTableCollection tables;
+    SymbolUserMap users(tables, module);
+    for (auto function : module.getOps<func::FuncOp>())
+      if (!function.isExternal() && users.useEmpty(function))
+        adoptCallersBuffers(function);
+    outlineConstants(module, options.bufferAlignment);
+
+    DenseSet<Operation *> foreign;
+    module.walk([&](memref::AllocOp alloc) { foreign.insert(alloc); });
+    BufferizationState state;
+    if (failed(runOneShotModuleBufferize(module, options, state)))
+      return signalPassFailure();
+    module.walk([&](memref::CopyOp copy) {
+      if (copy.getSource() == copy.getTarget())
+        copy.erase();
+    });
+    module.walk([&](Block *block) {
+      if (!block->empty() && mayHaveSSADominance(*block->getParent()))
+        addDeallocations(*block, foreign);
+    });
+  }
+};
+} // namespace

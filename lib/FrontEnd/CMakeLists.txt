@@ -1,0 +1,7 @@
+# Apart from the ladder, so that the JIT carries neither linalg nor tensors.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(SparseLtFrontEnd STATIC ${sources})
+target_include_directories(SparseLtFrontEnd PRIVATE ..)
+target_link_libraries(SparseLtFrontEnd PUBLIC SparseLtPasses)
+target_precompile_headers(SparseLtFrontEnd PRIVATE Precompiled.h)
+target_compile_options(SparseLtFrontEnd PRIVATE -O1 -fpch-instantiate-templates)

@@ -1,5 +1,6 @@
 //===- Schedule.cpp - Choose a schedule for each matmul -------------------===//
 
+#include "Transforms/KernelDialects.h"
 #include "Transforms/Operands.h"
 #include "sparselt/Model/ScheduleSpace.h"
 #include "sparselt/Transforms/Passes.h"

@@ -60,7 +60,7 @@ def SparseLt_PruneOp : SparseLt_MatrixOp<"prune", "1"> {
   let arguments = (ins SparseLt_PruneMethodAttr:$method, SparseLt_Matrix:$dense,
                        SparseLt_Matrix:$pruned);
   let assemblyFormat = [{
-    $method `ins` `(` $dense `:` type($dense) `)`
+    `` $method `ins` `(` $dense `:` type($dense) `)`
     `outs` `(` $pruned `:` type($pruned) `)` attr-dict (`->` type($results)^)?
   }];
 }

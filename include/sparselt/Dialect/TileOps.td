@@ -44,7 +44,7 @@ def SparseLt_TileLoadOp : SparseLt_TileOp<"load", [AttrSizedOperandSegments]> {
                        SparseLt_EdgeAttr:$col_edge, Optional<I1>:$enable);
   let results = (outs SparseLt_TileType:$tile);
   let assemblyFormat = [{
-    $view `[` $origin `]` $row_edge $col_edge (`if` $enable^)? attr-dict
+    $view `[` $origin `]` `` $row_edge `` $col_edge (`if` $enable^)? attr-dict
     `:` type($view) `->` qualified(type($tile))
   }];
 }
@@ -239,7 +239,7 @@ def SparseLt_TileCopyAsyncOp
                        Arg<SparseLt_SharedType, "", [MemWrite]>:$buffer,
                        I32:$slot, SparseLt_LayoutAttr:$layout);
   let assemblyFormat = [{
-    $view `[` $origin `]` $row_edge $col_edge (`if` $enable^)?
+    $view `[` $origin `]` `` $row_edge `` $col_edge (`if` $enable^)?
     `by` qualified($layout) `to` $buffer `[` $slot `]` attr-dict
     `:` type($view) `,` qualified(type($buffer))
   }];
@@ -270,12 +270,12 @@ def SparseLt_BarrierOp : SparseLt_Op<"barrier"> {
 
     ```mlir
     sparselt.barrier
-    sparselt.barrier %id threads 128
+    sparselt.barrier id %id threads 128
     ```
   }];
   let arguments = (ins Optional<I32>:$id, OptionalAttr<I32Attr>:$threads);
   let builders = [OpBuilder<(ins), [{ build($_builder, $_state, ::mlir::Value(), ::mlir::IntegerAttr()); }]>];
-  let assemblyFormat = "($id^ `threads` $threads)? attr-dict";
+  let assemblyFormat = "(`id` $id^ `threads` $threads)? attr-dict";
   let hasVerifier = 1;
 }
 

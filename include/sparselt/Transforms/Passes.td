@@ -20,7 +20,7 @@ def SchedulePass : Pass<"sparselt-schedule", "::mlir::ModuleOp"> {
            "The chip, such as gfx942 or sm_90a; by default the module's own">,
     Option<"dynamicSize", "dynamic-size", "int64_t", "1024",
            "The size that the cost model assumes for a dynamic m, n or k">];
-  let dependentDialects = ["::sparselt::SparseLtDialect"];
+  let dependentDialects = kernelDialects;
 }
 
 def TilePass : Pass<"sparselt-tile", "::mlir::ModuleOp"> {

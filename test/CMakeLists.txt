@@ -1,7 +1,8 @@
 add_subdirectory(Support)
+add_subdirectory(Runtime)
 add_subdirectory(Api)
 add_subdirectory(Kernels)
-add_subdirectory(Runtime)
+add_subdirectory(Model)
 add_subdirectory(Simulator)
 
 sparselt_add_device_test(example gfx942 sparselt-example-linear)

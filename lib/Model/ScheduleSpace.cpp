@@ -33,6 +33,8 @@ static std::vector<Schedule> rank(const Target &target, int computeUnits,
 std::vector<Schedule> sparselt::rankSchedules(const Target &target,
                                               int computeUnits,
                                               const MatmulShape &shape) {
+  if (!target.multiplies(shape.input))
+    return {};
   return rank(target, computeUnits, shape, /*hasWorkspace=*/true);
 }
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 
 import lit.formats
 
@@ -20,6 +21,7 @@ config.environment["SPARSELT_CACHE_DIR"] = f"{config.test_exec_root}/kernel-cach
 config.substitutions += [
     ("%{examples}", f"{config.source_dir}/examples"),
     ("%{inputs}", f"{config.test_source_root}/Inputs"),
+    ("%{layer}", f"{sys.executable} {config.test_source_root}/Inputs/layer.py"),
     ("%{lib}", f"{config.binary_dir}/lib"),
 ]
 

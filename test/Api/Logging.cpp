@@ -1,6 +1,7 @@
 //===- Logging.cpp - The HIPSPARSELT_LOG_* variables ----------------------===//
 
 #include "Expect.h"
+#include "test/Support/WeightCalls.h"
 
 #include <fstream>
 #include <unistd.h>
@@ -94,6 +95,21 @@ TEST_F(Logging, FileHasTheProcessIdAndIsTruncatedByInit) {
             std::to_string(getpid()) +
             "\\]\\[Error\\]\\[[^]]*AlgSetAttribute\\][^\n]+\n$");
   }
+}
+
+/// Compress does not wait for its kernel, so it cannot tell whether there were
+/// any, and always gives the hint.
+TEST_F(Logging, CompressHintsThatSurplusNonZerosAreDropped) {
+  auto logCompress = [&](const char *level) {
+    setenv("HIPSPARSELT_LOG_LEVEL", level, 1);
+    setenv("HIPSPARSELT_LOG_FILE", path.c_str(), 1);
+    WeightCalls(Form::Descriptor, {}).compress(drawOperands({}).a);
+    return readFile();
+  };
+  EXPECT_EQ(logCompress("2"), "");
+  EXPECT_PRED2(matches, logCompress("3"),
+               R"(\[Hints\]\[hipsparseLtSpMMACompress\].*non-zeros are )"
+               "dropped.*hipsparseLtSpMMAPruneCheck");
 }
 
 TEST_F(Logging, DoesNotDisturbAMatmul) {

@@ -223,15 +223,18 @@ LogicalResult HopperStoreOp::verify() {
   return verifyBoxOrigin(*this, getOrigin());
 }
 
-LogicalResult HopperPrefetchOp::verify() {
-  return getOrigin().empty() ? success() : verifyBoxOrigin(*this, getOrigin());
+LogicalResult HopperBorrowOp::verify() {
+  return require(*this,
+                 getType().getSlots() * getType().getBytes() <=
+                     getBuffer().getType().getBytes(),
+                 "the result to fit one slot");
 }
 
 LogicalResult HopperMmaOp::verify() {
   SharedType values = getValues().getType(), dense = getDense().getType();
   TileType positions = getPositions().getType(), sums = getType();
   if (failed(verifyProduct(
-          *this, values.getElementType(), {sums.getRows(), values.getCols()},
+          *this, values.getElementType(), {sums.getRows(), dense.getCols() / 2},
           dense.getElementType(), dense.getShape(), positions, sums)))
     return failure();
   const Instruction &instruction =
@@ -240,10 +243,11 @@ LogicalResult HopperMmaOp::verify() {
       sums.getLayout() != instruction.accumulator)
     return emitOpError() << "expected the layouts of " << instruction.name;
   int64_t perByte = getColumnsPerPositionByte(instruction.elementBytes);
-  return require(*this,
-                 sums.getCols() <= 256 &&
-                     dense.getCols() % instruction.k == 0 &&
-                     (int64_t(getStep()) + 1) * dense.getCols() <=
-                         positions.getCols() * perByte,
-                 "at most 256 columns of sums, and positions for the step");
+  return require(
+      *this,
+      sums.getCols() <= 256 && dense.getCols() % instruction.k == 0 &&
+          (int64_t(getStep()) + 1) * dense.getCols() <=
+              std::min<int64_t>(positions.getCols() * perByte,
+                                2 * values.getCols()),
+      "at most 256 columns of sums, and a sparse factor for the step");
 }

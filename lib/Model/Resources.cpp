@@ -37,15 +37,12 @@ int sparselt::estimateRegisters(const Target &target, const MatmulShape &shape,
              : waves::estimateRegisters(target, shape, schedule);
 }
 
-int sparselt::getProducerRegisters(const Schedule &schedule) {
-  return schedule.getWaves() > 8 ? 32 : 40;
-}
-
 int sparselt::getRegisterLimit(const Target &target, const Schedule &schedule) {
   int threads = schedule.getWaves() * target.waveSize;
   int available = target.registersPerUnit;
+  // Producers can hand over all but this many of theirs.
   if (usesWarpGroups(schedule))
-    available -= kWarpGroupThreads * getProducerRegisters(schedule);
+    available -= kWarpGroupThreads * 24;
   return std::min(target.registersPerThread, available / threads / 8 * 8);
 }
 

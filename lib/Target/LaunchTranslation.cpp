@@ -154,7 +154,7 @@ TensorMapArgument Translator::describe(HopperTensorMapOp op) {
   TensorMapArgument map{
       .elementBytes = bytes,
       .swizzleBytes = lineBytes > 16 ? lineBytes : 0,
-      .promotionBytes = int(op.getPromotion()),
+      .promotionBytes = 128,
       .address = add(Kind::Add, view.address, toBytes(view.offset)),
       .sizes = {view.sizes[1 + fast], view.sizes[2 - fast]},
       .strides = {pitch},

@@ -114,11 +114,11 @@ void Epilogue::run(Emitter &b, TileType sums, const Origin &origin,
 }
 
 void Epilogue::runStaged(Emitter &b, const Target &target, Value sums,
-                         const Origin &origin, const Team &team,
-                         int perThread) const {
+                         const Origin &origin, const Team &team, int perThread,
+                         Allocator allocate) const {
   Slabs slabs(target, *this, sums, team.threads, perThread);
-  Value buffer = TileAllocOp::create(b, slabs.getBufferType(team.count));
-  Value slot = team.number ? team.number : Value(Int::i32(b, 0));
+  Value buffer = allocate(slabs.getBufferType(1));
+  Value slot = Int::i32(b, 0);
 
   // Registers have no run-time index, so each round has a case of its own.
   auto writeSlab = [&](Int round) {

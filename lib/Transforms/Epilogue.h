@@ -42,6 +42,9 @@ mlir::Value emitSum(Emitter &b, mlir::ValueRange tiles);
 /// elements and divides the tile. It grows along `axis` first.
 Coord chooseSlab(TileType sums, int axis, int limit);
 
+/// Gives a team shared memory of its own.
+using Allocator = llvm::function_ref<mlir::Value(SharedType)>;
+
 /// An epilogue's region with its operands, which are a kernel's arguments.
 struct Epilogue {
   mlir::Region *region;
@@ -78,7 +81,8 @@ struct Epilogue {
   /// The same for `sums` in any layout, a slab at a time through shared memory,
   /// with up to `perThread` sums for each thread.
   void runStaged(Emitter &b, const Target &target, mlir::Value sums,
-                 const Origin &origin, const Team &team, int perThread) const;
+                 const Origin &origin, const Team &team, int perThread,
+                 Allocator allocate) const;
 };
 
 /// Cuts a tile of sums into slabs that pass through shared memory.

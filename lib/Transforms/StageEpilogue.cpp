@@ -69,7 +69,8 @@ struct StageEpiloguePass
       Team workgroup{1 << op.getSums().getType().getLayout().thread.size()};
       Epilogue::get(op).runStaged(
           b, *target, op.getSums(), Origin::get(b, op.getOrigin()), workgroup,
-          chooseSumsPerThread(*target, op, workgroup.threads));
+          chooseSumsPerThread(*target, op, workgroup.threads),
+          [&](SharedType type) { return TileAllocOp::create(b, type); });
       op.erase();
     });
   }

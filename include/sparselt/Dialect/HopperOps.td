@@ -15,19 +15,15 @@ def SparseLt_HopperTensorMapOp : SparseLt_HopperOp<"tensor_map", [Pure]> {
   let summary = "Describes a view to the copy engine, on the host";
   let description = [{
     One copy moves a `box` of rows and columns. In shared memory its contiguous
-    side is swizzled by its own width, if that is 32, 64 or 128 bytes. The L2
-    cache fetches `promotion` bytes at a time.
+    side is swizzled by its own width, if that is 32, 64 or 128 bytes.
 
     ```mlir
-    %map = sparselt.hopper.tensor_map %x box [128, 64] promotion 128 : !view
+    %map = sparselt.hopper.tensor_map %x box [128, 64] : !view
     ```
   }];
-  let arguments = (ins SparseLt_View:$view, SparseLt_Box:$box,
-                       I32Attr:$promotion);
+  let arguments = (ins SparseLt_View:$view, SparseLt_Box:$box);
   let results = (outs SparseLt_TensorMapType:$map);
-  let assemblyFormat = [{
-    $view `box` $box `promotion` $promotion attr-dict `:` type($view)
-  }];
+  let assemblyFormat = "$view `box` $box attr-dict `:` type($view)";
   let hasVerifier = 1;
 }
 
@@ -81,39 +77,50 @@ def SparseLt_HopperLoadOp
   let summary = "Has the copy engine fetch one box into shared memory";
   let description = [{
     The origin is in the order of the map, contiguous axis first. The box lands
-    `offset` bytes into the slot, and its bytes count towards the signal of the
-    same slot. With `multicast`, both happen in each workgroup of that mask.
+    `offset` bytes into the slot, and its bytes count towards the signal. With `multicast`, both happen in each workgroup of that mask.
     `streaming` data is the first to leave the L2 cache.
 
     ```mlir
     sparselt.hopper.load %map[%k, %m] to %ring[%slot] offset %bytes
-        signal %full : !shared
+        signal %full[%step] : !shared
     ```
   }];
   let arguments = (ins SparseLt_TensorMapType:$map, SparseLt_Origin:$origin,
                        SparseLt_SharedType:$buffer, I32:$slot, I32:$offset,
-                       SparseLt_SignalsType:$signals, Optional<I32>:$multicast,
+                       SparseLt_SignalsType:$signals, I32:$signal,
+                       Optional<I32>:$multicast,
                        Optional<I1>:$streaming);
   let assemblyFormat = [{
     $map `[` $origin `]` `to` $buffer `[` $slot `]` `offset` $offset
-    `signal` $signals (`multicast` $multicast^)? (`streaming` $streaming^)?
+    `signal` $signals `[` $signal `]`
+    (`multicast` $multicast^)? (`streaming` $streaming^)?
     attr-dict `:` qualified(type($buffer))
   }];
   let hasVerifier = 1;
 }
 
 def SparseLt_HopperPrefetchOp : SparseLt_HopperOp<"prefetch"> {
-  let summary = "Has the copy engine fetch one box into the L2 cache";
+  let summary = "Has the copy engine fetch a map ahead of its first use";
+  let description = [{ `sparselt.hopper.prefetch %map` }];
+  let arguments = (ins SparseLt_TensorMapType:$map);
+  let assemblyFormat = "$map attr-dict";
+}
+
+def SparseLt_HopperBorrowOp : SparseLt_HopperOp<"borrow", [Pure]> {
+  let summary = "Takes the memory of spent rows of a slot as another buffer";
   let description = [{
-    This is safe while an earlier kernel still writes the data. Without an
-    origin it fetches the map itself.
+    The result starts where `row` does, a multiple of the rows of the atom.
 
     ```mlir
-    sparselt.hopper.prefetch %map[%k, %m]
+    %staging = sparselt.hopper.borrow %values[%slot] row %row : !shared -> !other
     ```
   }];
-  let arguments = (ins SparseLt_TensorMapType:$map, SparseLt_Origin:$origin);
-  let assemblyFormat = "$map (`[` $origin^ `]`)? attr-dict";
+  let arguments = (ins SparseLt_SharedType:$buffer, I32:$slot, I32:$row);
+  let results = (outs SparseLt_SharedType:$result);
+  let assemblyFormat = [{
+    $buffer `[` $slot `]` `row` $row attr-dict
+    `:` qualified(type($buffer)) `->` qualified(type($result))
+  }];
   let hasVerifier = 1;
 }
 
@@ -140,24 +147,24 @@ def SparseLt_HopperMmaOp : SparseLt_HopperOp<"mma", [
   let summary = "`tile.mma` for a warp group, with both factors in shared memory";
   let description = [{
     Multiplies the values from `row` on by the dense slot, and waits for the
-    result. The positions may cover several steps, of which this is number
-    `step`.
+    result. Values and positions may cover several steps, of which this is
+    number `step`.
 
     ```mlir
-    %next = sparselt.hopper.mma %values, %dense[%slot] row %row, %p step 0, %acc
-        : !shared_values, !shared_dense, !positions, !sums
+    %next = sparselt.hopper.mma %values[%i] row %row, %p step 0, %dense[%j], %acc
+        : !shared_values, !positions, !shared_dense, !sums
     ```
   }];
-  let arguments = (ins SparseLt_SharedType:$values, SparseLt_SharedType:$dense,
-                       I32:$slot, I32:$row, SparseLt_TileType:$positions,
-                       I32Attr:$step, SparseLt_TileType:$accumulator,
-                       UnitAttr:$promote);
+  let arguments = (ins SparseLt_SharedType:$values, I32:$values_slot, I32:$row,
+                       SparseLt_TileType:$positions, I32Attr:$step,
+                       SparseLt_SharedType:$dense, I32:$dense_slot,
+                       SparseLt_TileType:$accumulator, UnitAttr:$promote);
   let results = (outs SparseLt_TileType:$result);
   let assemblyFormat = [{
-    (`promote` $promote^)? $values `,` $dense `[` $slot `]` `row` $row `,`
-    $positions `step` $step `,` $accumulator attr-dict
-    `:` qualified(type($values)) `,` qualified(type($dense)) `,`
-    qualified(type($positions)) `,` qualified(type($accumulator))
+    (`promote` $promote^)? $values `[` $values_slot `]` `row` $row `,`
+    $positions `step` $step `,` $dense `[` $dense_slot `]` `,` $accumulator
+    attr-dict `:` qualified(type($values)) `,` qualified(type($positions)) `,`
+    qualified(type($dense)) `,` qualified(type($accumulator))
   }];
   let hasVerifier = 1;
 }

@@ -11,8 +11,7 @@ namespace sparselt {
 inline constexpr int kWarpGroupThreads = 128;
 
 /// The sums that one thread passes through shared memory in one round of a
-/// staged epilogue. Warp groups keep their buffer beside the stages, so it is
-/// smaller.
+/// staged epilogue. A warp group has only the memory of its own spent values.
 inline constexpr int kStagedSumsPerThread = 32;
 inline constexpr int kStagedSumsPerWarpGroupThread = 16;
 
@@ -28,6 +27,12 @@ struct RowBytes {
 };
 RowBytes getRowBytes(const Schedule &schedule);
 
+/// The copy engine takes as long over a short row as over one of 128 bytes, so
+/// warp groups fetch the sparse factor for a span of steps at once. It then has
+/// fewer, larger slots than there are stages.
+int getSparseSpan(const Schedule &schedule);
+int getSparseSlots(const Schedule &schedule);
+
 /// Threads of a workgroup, producers included.
 int getThreads(const Target &target, const Schedule &schedule);
 
@@ -39,9 +44,6 @@ int estimateRegisters(const Target &target, const MatmulShape &shape,
 
 /// The registers that a thread which multiplies can have.
 int getRegisterLimit(const Target &target, const Schedule &schedule);
-
-/// What Hopper's producers keep of theirs.
-int getProducerRegisters(const Schedule &schedule);
 
 /// Workgroups that one compute unit holds at once.
 int getOccupancy(const Target &target, const MatmulShape &shape,

@@ -260,6 +260,18 @@ static void fuseRoundingToByte(arith::FPToSIOp op) {
   op.replaceAllUsesWith(Value(Int(b, word).to(op.getType())));
 }
 
+static void useHardwareTanh(math::TanhOp op) {
+  if (!isApproximate(op))
+    return;
+  Emitter b(op.getLoc(), op);
+  InlinePtx ptx(b);
+  ptx.results(op.getType(), 1);
+  ptx.operand(op.getOperand());
+  op.replaceAllUsesWith(
+      ptx.emit("tanh.approx.f32 $0, $1;", /*isPure=*/true)[0]);
+  op.erase();
+}
+
 //===----------------------------------------------------------------------===//
 // Kernels
 //===----------------------------------------------------------------------===//
@@ -268,6 +280,7 @@ namespace {
 struct Nvidia : Vendor {
   void prepare(gpu::GPUFuncOp kernel, const Target &) const override {
     kernel.walk(fuseRoundingToByte);
+    kernel.walk(useHardwareTanh);
     Emitter b(kernel.getLoc(), kernel);
     if (!SymbolTable::lookupSymbolIn(kernel->getParentOp(), kSharedMemoryName))
       LLVM::GlobalOp::create(b, LLVM::LLVMArrayType::get(b.getI8Type(), 0),

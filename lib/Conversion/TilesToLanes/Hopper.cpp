@@ -70,8 +70,6 @@ static void lowerArrive(Lowering &b, HopperArriveOp op) {
 static std::string addBox(Lowering &b, InlinePtx &ptx, Value map,
                           ValueRange origin) {
   std::string name = ptx.operand(LaneMapAddressOp::create(b, b.get(map)));
-  if (origin.empty())
-    return "[" + name + "]";
   Values coordinates =
       llvm::map_to_vector(origin, [&](Value value) { return b.get(value); });
   return "[" + name + ", " + ptx.operands(coordinates) + "]";
@@ -92,7 +90,7 @@ static void lowerLoad(Lowering &b, HopperLoadOp op) {
               op.getOrigin().size());
   SmallVector<std::string> operands{
       addBoxAddress(b, ptx, op), addBox(b, ptx, op.getMap(), op.getOrigin()),
-      "[" + ptx.operand(emitSignalAddress(b, op.getSignals(), op.getSlot())) +
+      "[" + ptx.operand(emitSignalAddress(b, op.getSignals(), op.getSignal())) +
           "]"};
   if (op.getMulticast()) {
     name += ".multicast::cluster";
@@ -118,12 +116,20 @@ static void lowerLoad(Lowering &b, HopperLoadOp op) {
 
 static void lowerPrefetch(Lowering &b, HopperPrefetchOp op) {
   InlinePtx ptx(b);
-  std::string box = addBox(b, ptx, op.getMap(), op.getOrigin());
-  if (op.getOrigin().empty())
-    ptx.emit("prefetch.tensormap " + box + ";");
-  else
-    ptx.emit(formatv("cp.async.bulk.prefetch.tensor.{0}d.L2.global {1};",
-                     op.getOrigin().size(), box));
+  ptx.emit("prefetch.tensormap [" +
+           ptx.operand(LaneMapAddressOp::create(b, b.get(op.getMap()))) + "];");
+}
+
+/// The address of a row that starts an atom.
+static Int emitRowAddress(Lowering &b, Value buffer, Value slot, Value row) {
+  auto type = cast<SharedType>(buffer.getType());
+  int rowBytes = type.getLayout().getAtomShape().col * type.getElementBytes();
+  Int address = emitSlotAddress(b, buffer, slot);
+  return row ? address + b.getInt(row) * rowBytes : address;
+}
+
+static Value lowerBorrow(Lowering &b, HopperBorrowOp op) {
+  return emitRowAddress(b, op.getBuffer(), op.getSlot(), op.getRow());
 }
 
 static void lowerStore(Lowering &b, HopperStoreOp op) {
@@ -147,9 +153,7 @@ public:
         isTransposed(getFastAxis(type) == 0),
         width(type.getLayout().getAtomShape()[getFastAxis(type)]),
         lineBytes(width * type.getElementBytes()) {
-    Int address = emitSlotAddress(b, buffer, slot);
-    if (firstRow)
-      address = address + b.getInt(firstRow) * (getOffset(kRows, 0) / kRows);
+    Int address = emitRowAddress(b, buffer, slot, firstRow);
     start = (emitSharedAddress(b, address) & kAddressMask) >> 4;
   }
 
@@ -167,7 +171,7 @@ public:
   bool isTransposed;
 
 private:
-  static constexpr int kRows = 64, kAddressMask = (1 << 18) - 1;
+  static constexpr int kAddressMask = (1 << 18) - 1;
 
   /// Before swizzling, which the hardware applies to the sum.
   int getOffset(int row, int col) const {
@@ -218,8 +222,8 @@ static void pin(Emitter &b, Values &registers, StringRef text = "") {
 }
 
 static Values lowerMma(Lowering &b, HopperMmaOp op) {
-  Factor values(b, op.getValues(), op.getSlot(), op.getRow());
-  Factor dense(b, op.getDense(), op.getSlot(), /*firstRow=*/nullptr);
+  Factor values(b, op.getValues(), op.getValuesSlot(), op.getRow());
+  Factor dense(b, op.getDense(), op.getDenseSlot(), /*firstRow=*/nullptr);
   const Instruction &instruction =
       getWarpGroupInstruction(values.type.getElementBytes());
   int slabs = op.getType().getRows() / instruction.m;
@@ -237,7 +241,7 @@ static Values lowerMma(Lowering &b, HopperMmaOp op) {
   auto multiply = [&](int slab, int k, ValueRange sum) {
     int number = op.getStep() * depth + k;
     Values descriptors{
-        values.describe(slab * instruction.m, k * instruction.k / 2),
+        values.describe(slab * instruction.m, number * instruction.k / 2),
         dense.describe(0, k * instruction.k)};
     return emitWgmma(b, op, sum, descriptors,
                      positions[number / sets * slabs + slab], number % sets,
@@ -281,5 +285,5 @@ static Values lowerMma(Lowering &b, HopperMmaOp op) {
 
 void sparselt::addHopperLowerings(Lowerings &lowerings) {
   lowerings.add(lowerSignals, lowerWait, lowerArrive, lowerLoad, lowerPrefetch,
-                lowerStore, lowerMma);
+                lowerBorrow, lowerStore, lowerMma);
 }

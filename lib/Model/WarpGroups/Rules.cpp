@@ -6,6 +6,16 @@
 
 using namespace sparselt;
 
+int sparselt::getSparseSpan(const Schedule &schedule) {
+  return std::max(128 / getRowBytes(schedule).values, 1);
+}
+
+int sparselt::getSparseSlots(const Schedule &schedule) {
+  // A slot is filled again as its next span's first step gets a stage.
+  int span = getSparseSpan(schedule);
+  return (schedule.stages + 2 * (span - 1)) / span;
+}
+
 BrokenRule warp_groups::findBrokenRule(const Target &, const MatmulShape &shape,
                                        const Schedule &schedule) {
   int groups = schedule.wavesM / 4;
@@ -27,10 +37,8 @@ BrokenRule warp_groups::findBrokenRule(const Target &, const MatmulShape &shape,
   int sharers = schedule.clusterM * schedule.clusterN;
   if (!isPowerOfTwo(sharers) || sharers > 4 || schedule.splitK > 8)
     return "a cluster has 1, 2 or 4 tiles, or up to 8 parts of K";
-  if (schedule.splitK > 1 &&
-      (sharers > 1 || row.positions < kMinTensorMapRowBytes))
-    return "a split K needs a cluster of its own, and 16 bytes of positions a "
-           "row and step";
+  if (schedule.splitK > 1 && (sharers > 1 || getSparseSpan(schedule) > 1))
+    return "a split K needs a cluster of its own, and 256 bytes of k a step";
 
   for (MatmulShape::Operand operand : {shape.values, shape.dense}) {
     if (operand.alignment < 16)
@@ -45,21 +53,16 @@ BrokenRule warp_groups::findBrokenRule(const Target &, const MatmulShape &shape,
   return std::nullopt;
 }
 
-int warp_groups::getSharedBytes(const Target &target, const MatmulShape &shape,
+int warp_groups::getSharedBytes(const Target &, const MatmulShape &,
                                 const Schedule &schedule) {
   constexpr int kSignalBytes = 256;
   RowBytes row = getRowBytes(schedule);
-  if (std::min(shape.positions.alignment, shape.positions.lineMultiple) >=
-      kMinTensorMapRowBytes)
-    row.positions = std::max(row.positions, kMinTensorMapRowBytes);
-  int stages =
-      schedule.stages * (schedule.tileM * (row.values + row.positions) +
-                         schedule.tileN * row.dense);
-  // Split sums meet in the stages' place, once those are spent.
-  if (schedule.splitK > 1)
-    return std::max(stages, 4 * schedule.tileM * schedule.tileN) + kSignalBytes;
-  int consumers = schedule.getWaves() * target.waveSize;
-  return stages + 4 * consumers * kStagedSumsPerWarpGroupThread + kSignalBytes;
+  int sparseSteps = getSparseSlots(schedule) * getSparseSpan(schedule);
+  int ring = sparseSteps * schedule.tileM * (row.values + row.positions) +
+             schedule.stages * schedule.tileN * row.dense;
+  // Split sums meet in the ring's place, once that is spent.
+  int sums = schedule.splitK > 1 ? 4 * schedule.tileM * schedule.tileN : 0;
+  return std::max(ring, sums) + kSignalBytes;
 }
 
 int warp_groups::estimateRegisters(const Target &target,
@@ -69,5 +72,10 @@ int warp_groups::estimateRegisters(const Target &target,
       schedule.tileM * schedule.tileN / (schedule.getWaves() * target.waveSize);
   bool promotes = schedule.instruction->sumsInexactly(shape.input) &&
                   !shape.fastAccumulation;
-  return sums + (promotes ? schedule.tileN / 2 : 0) + 32;
+  // Producers that copy the positions themselves keep more registers.
+  bool copiesPositions =
+      std::min(shape.positions.alignment, shape.positions.lineMultiple) <
+      kMinTensorMapRowBytes;
+  return sums + (promotes ? schedule.tileN / 2 : 0) +
+         (copiesPositions ? 40 : 32);
 }

@@ -18,8 +18,7 @@ Value KernelSignature::pass(Value hostValue) {
   return kernel.getArguments().back();
 }
 
-Boxes::Boxes(KernelSignature &signature, Value memref, Coord tile, int parts,
-             int promotion)
+Boxes::Boxes(KernelSignature &signature, Value memref, Coord tile, int parts)
     : view(memref), tile(tile), axis(view.getFastAxis()),
       width(std::min(getPowerOfTwoPart(tile[axis]),
                      128 / view.getElementBytes())),
@@ -28,7 +27,7 @@ Boxes::Boxes(KernelSignature &signature, Value memref, Coord tile, int parts,
   Coord box = along(axis, width) ^ along(1 - axis, partLines);
   map = signature.pass(HopperTensorMapOp::create(
       host, host.getType<TensorMapType>(), signature.getHostValue(memref),
-      ArrayRef{box.row, box.col}, promotion));
+      ArrayRef{box.row, box.col}));
 }
 
 bool Boxes::canCarry(Value view) {

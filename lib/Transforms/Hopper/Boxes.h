@@ -22,8 +22,7 @@ struct KernelSignature {
 /// wide. Workgroups that share a tile each fetch a part of its lines.
 class Boxes {
 public:
-  Boxes(KernelSignature &signature, mlir::Value view, Coord tile, int parts,
-        int promotion);
+  Boxes(KernelSignature &signature, mlir::Value view, Coord tile, int parts);
 
   static bool canCarry(mlir::Value view);
 

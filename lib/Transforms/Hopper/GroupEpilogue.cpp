@@ -14,6 +14,13 @@ using namespace sparselt;
 static constexpr int kChunkBytes =
     kWarpGroupThreads * kStagedSumsPerWarpGroupThread * 4 / 2;
 
+/// Orders this thread's use of shared memory before the copy engine's.
+static void fenceCopyEngine(Emitter &b) {
+  NVVM::FenceProxyOp::create(
+      b, NVVM::ProxyKind::async_shared,
+      b.getAttr<NVVM::SharedSpaceAttr>(NVVM::SharedSpace::shared_cta));
+}
+
 /// Waits until this thread's stores have read their shared memory.
 static void awaitStores(Emitter &b) {
   NVVM::CpAsyncBulkWaitGroupOp::create(b, /*group=*/0,
@@ -36,7 +43,7 @@ GroupEpilogue::GroupEpilogue(KernelSignature &signature, const Target &target,
   chunk = {rows,
            std::min<int>(kChunkBytes / (rows * View(output).getElementBytes()),
                          llvm::bit_floor<unsigned>(sums.getCols()))};
-  boxes.emplace(signature, output, chunk, /*parts=*/1, /*promotion=*/0);
+  boxes.emplace(signature, output, chunk, /*parts=*/1);
 }
 
 bool GroupEpilogue::isMatrix(Value input) const {
@@ -54,8 +61,9 @@ void GroupEpilogue::begin(Emitter &b, const Origin &origin) {
           b, index, type.withShape({type.getRows(), chunk.col}), origin);
 }
 
-void GroupEpilogue::storeByBoxes(Emitter &b, Value sums, const Origin &origin) {
-  Value buffer = TileAllocOp::create(b, boxes->getBufferType(2 * team.count));
+void GroupEpilogue::storeByBoxes(Emitter &b, Value sums, const Origin &origin,
+                                 Allocator borrow) {
+  Value buffer = borrow(boxes->getBufferType(2));
   TileType chunkType = type.withShape(chunk);
   auto slice = [&](Value tile, Coord corner) -> Value {
     return TileSliceOp::create(b,
@@ -69,10 +77,8 @@ void GroupEpilogue::storeByBoxes(Emitter &b, Value sums, const Origin &origin) {
     for (int col = 0; col < type.getCols(); col += chunk.col)
       corners.push_back({row, std::min(col, type.getCols() - chunk.col)});
   // Chunks take two slots in turn, and each barrier finds the other one free.
-  if (corners.size() % 2) {
-    group.asLeader(b, [&] { awaitStores(b); });
-    team.emitBarrier(b);
-  }
+  // The first waits for every warp to finish multiplying from that memory.
+  team.emitBarrier(b);
   for (auto [number, corner] : llvm::enumerate(corners)) {
     Origin at = origin.shift(corner.row, corner.col);
     Values inputs;
@@ -86,11 +92,9 @@ void GroupEpilogue::storeByBoxes(Emitter &b, Value sums, const Origin &origin) {
         inputs.push_back(epilogue.load(b, index, chunkType, at));
     }
     Value result = epilogue.apply(b, slice(sums, corner), inputs).front();
-    Value slot = Int(b, team.number) * 2 + number % 2;
+    Value slot = Int::i32(b, number % 2);
     TileWriteOp::create(b, result, buffer, slot);
-    NVVM::FenceProxyOp::create(
-        b, NVVM::ProxyKind::async_shared,
-        b.getAttr<NVVM::SharedSpaceAttr>(NVVM::SharedSpace::shared_cta));
+    fenceCopyEngine(b);
     group.asLeader(b, [&] { awaitStores(b); });
     team.emitBarrier(b);
     group.asLeader(b, [&] {
@@ -100,6 +104,7 @@ void GroupEpilogue::storeByBoxes(Emitter &b, Value sums, const Origin &origin) {
       NVVM::CpAsyncBulkCommitGroupOp::create(b);
     });
   }
+  group.asLeader(b, [&] { awaitStores(b); });
 }
 
 void GroupEpilogue::addParts(Emitter &b, Value sums, const Origin &origin) {
@@ -133,12 +138,14 @@ void GroupEpilogue::addParts(Emitter &b, Value sums, const Origin &origin) {
           });
 }
 
-void GroupEpilogue::finish(Emitter &b, Value sums, const Origin &origin) {
+void GroupEpilogue::finish(Emitter &b, Value sums, const Origin &origin,
+                           Allocator borrow) {
   if (parts > 1)
     return addParts(b, sums, origin);
   auto storeBySlabs = [&] {
     epilogue.runStaged(b, target, sums, origin, team,
-                       kStagedSumsPerWarpGroupThread);
+                       kStagedSumsPerWarpGroupThread, borrow);
+    fenceCopyEngine(b);
   };
   if (!boxes)
     return storeBySlabs();
@@ -150,21 +157,16 @@ void GroupEpilogue::finish(Emitter &b, Value sums, const Origin &origin) {
       readsMatrix = readsMatrix ? guard | readsMatrix : guard;
     }
   if (!readsMatrix)
-    return storeByBoxes(b, sums, origin);
+    return storeByBoxes(b, sums, origin, borrow);
   auto branch = scf::IfOp::create(b, readsMatrix, /*withElseRegion=*/true);
   b.setInsertionPoint(branch.thenYield());
   storeBySlabs();
   b.setInsertionPoint(branch.elseYield());
-  storeByBoxes(b, sums, origin);
+  storeByBoxes(b, sums, origin, borrow);
   b.setInsertionPointAfter(branch);
 }
 
 void GroupEpilogue::accompany(Emitter &b) const {
   if (parts > 1)
     emitClusterBarrier(b);
-}
-
-void GroupEpilogue::drain(Emitter &b) const {
-  if (boxes)
-    group.asLeader(b, [&] { awaitStores(b); });
 }

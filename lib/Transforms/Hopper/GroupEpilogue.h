@@ -17,20 +17,22 @@ public:
                 const Schedule &schedule, Epilogue epilogue, TileType sums,
                 WarpGroup group);
 
-  /// The map that the stores use, or null.
-  mlir::Value getMap() const { return boxes ? boxes->map : mlir::Value(); }
+  Values getMaps() const { return boxes ? Values{boxes->map} : Values(); }
 
   /// Before the K loop: loads the inputs that depend on the row alone.
   void begin(Emitter &b, const Origin &origin);
-  void finish(Emitter &b, mlir::Value sums, const Origin &origin);
 
-  /// What the producers do meanwhile, and the consumers after their last tile.
+  /// After it. The group's memory is free again on return.
+  void finish(Emitter &b, mlir::Value sums, const Origin &origin,
+              Allocator borrow);
+
+  /// What the producers do meanwhile.
   void accompany(Emitter &b) const;
-  void drain(Emitter &b) const;
 
 private:
   bool isMatrix(mlir::Value input) const;
-  void storeByBoxes(Emitter &b, mlir::Value sums, const Origin &origin);
+  void storeByBoxes(Emitter &b, mlir::Value sums, const Origin &origin,
+                    Allocator borrow);
   void addParts(Emitter &b, mlir::Value sums, const Origin &origin);
 
   const Target &target;

@@ -205,9 +205,9 @@ LogicalResult HopperTensorMapOp::verify() {
 }
 
 LogicalResult HopperArriveOp::verify() {
-  return require(
-      *this, bool(getRank()) + getExpect().has_value() + getAfterCopies() < 2,
-      "at most one of at, expect and after_copies");
+  return require(*this,
+                 bool(getRank()) + bool(getExpect()) + getAfterCopies() < 2,
+                 "at most one of at, expect and after_copies");
 }
 
 static LogicalResult verifyBoxOrigin(Operation *op, ValueRange origin) {

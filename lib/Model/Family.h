@@ -17,6 +17,9 @@
 
 namespace sparselt {
 
+/// What NVIDIA sets aside for each workgroup, beyond the limit of one.
+inline constexpr int kReservedSharedBytes = 1024;
+
 using BrokenRule = std::optional<std::string>;
 
 namespace waves {

@@ -88,7 +88,7 @@ void transfer(IO &io, LaunchDescription &description) {
     io.field(" promotion", map.promotionBytes);
     io.list(" sizes", map.sizes, slot);
     io.list(" strides", map.strides, slot);
-    io.list(" box", map.box, [&](uint32_t &size) { io.value(size); });
+    io.list(" box", map.box, slot);
     io.require(map.sizes.size() <= 5 && map.box.size() == map.sizes.size() &&
                map.strides.size() + 1 == map.sizes.size());
   };

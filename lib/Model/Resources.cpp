@@ -48,8 +48,7 @@ int sparselt::getRegisterLimit(const Target &target, const Schedule &schedule) {
 
 int sparselt::getOccupancy(const Target &target, const MatmulShape &shape,
                            const Schedule &schedule) {
-  // NVIDIA sets 1 KiB aside for each workgroup, beyond the limit of one.
-  int reserved = target.isAmd() ? 0 : 1024;
+  int reserved = target.isAmd() ? 0 : kReservedSharedBytes;
   int pool = target.sharedMemoryBytes + reserved;
   if (target.generation == Generation::RDNA4)
     pool *= 2;

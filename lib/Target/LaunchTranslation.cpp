@@ -158,11 +158,18 @@ TensorMapArgument Translator::describe(HopperTensorMapOp op) {
       .address = add(Kind::Add, view.address, toBytes(view.offset)),
       .sizes = {view.sizes[1 + fast], view.sizes[2 - fast]},
       .strides = {pitch},
-      .box = {uint32_t(op.getBox()[fast]), uint32_t(op.getBox()[1 - fast])}};
+      .box = {constant(op.getBox()[fast]), constant(op.getBox()[1 - fast])}};
+  if (op.getLast()) {
+    Slot boxes = add(Kind::CeilDiv, map.sizes[1], map.box[1]);
+    Slot before =
+        add(Kind::Mul, add(Kind::Add, boxes, constant(-1)), map.box[1]);
+    map.box[1] =
+        add(Kind::Add, map.sizes[1], add(Kind::Mul, before, constant(-1)));
+  }
   if (!isBroadcast(type, 0)) {
     map.sizes.push_back(view.sizes[0]);
     map.strides.push_back(toBytes(view.strides[0]));
-    map.box.push_back(1);
+    map.box.push_back(constant(1));
   }
   return map;
 }

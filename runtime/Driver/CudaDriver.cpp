@@ -205,12 +205,14 @@ private:
     auto read = [&](Slot slot) { return slots[slot]; };
     std::ranges::transform(argument.sizes, sizes, read);
     std::ranges::transform(argument.strides, strides, read);
+    uint32_t box[cuda::kTensorMapMaxRank];
+    std::ranges::transform(argument.box, box, read);
     constexpr uint32_t elementStrides[] = {1, 1, 1, 1, 1};
     // UINT8, UINT16 and UINT32 are 0, 1 and 2.
     int type = std::countr_zero(unsigned(argument.elementBytes));
     call(cuTensorMapEncodeTiled, &map, type, rank,
-         reinterpret_cast<void *>(slots[argument.address]), sizes, strides,
-         argument.box.data(), elementStrides, cuda::kTensorMapInterleaveNone,
+         reinterpret_cast<void *>(slots[argument.address]), sizes, strides, box,
+         elementStrides, cuda::kTensorMapInterleaveNone,
          encodeSize(argument.swizzleBytes, 32),
          encodeSize(argument.promotionBytes, 64), cuda::kTensorMapFillZero);
   }

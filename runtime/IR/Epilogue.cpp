@@ -88,7 +88,7 @@ private:
       return divideByOnePlusExp2(constant("1.0"), exponent);
     }
     case SPARSELT_TANH: {
-      Value y = apply("math.tanh", {multiply(read(kParameter0), x)});
+      Value y = tanh(multiply(read(kParameter0), x));
       return multiply(read(kParameter1), y);
     }
     case SPARSELT_ABS:
@@ -102,8 +102,19 @@ private:
     return select(isAbove, x, constant("0.0"));
   }
 
+  Value tanh(const Value &x) {
+    return apply("math.tanh", {x},
+                 signature.hasFastTanh ? " fastmath<afn>" : "");
+  }
+
   /// x/2 * (1 + tanh(u)) is x / (1 + e^(-2u)), and u is a cubic in x.
   Value gelu(const Value &x) {
+    if (signature.hasFastTanh) {
+      Value slope =
+          fma(multiply(x, x), constant("0.035677408"), constant("0.79788456"));
+      Value half = multiply(x, constant("0.5"));
+      return fma(half, tanh(multiply(x, slope)), half);
+    }
     Value slope = apply("math.fma", {multiply(x, x), constant("-0.10294324"),
                                      constant("-2.3022082")});
     return divideByOnePlusExp2(x, multiply(x, slope));

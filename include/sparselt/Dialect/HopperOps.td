@@ -15,15 +15,18 @@ def SparseLt_HopperTensorMapOp : SparseLt_HopperOp<"tensor_map", [Pure]> {
   let summary = "Describes a view to the copy engine, on the host";
   let description = [{
     One copy moves a `box` of rows and columns. In shared memory its contiguous
-    side is swizzled by its own width, if that is 32, 64 or 128 bytes.
+    side is swizzled by its own width, if that is 32, 64 or 128 bytes. With
+    `last`, the box has only the lines that are left for the last of its kind.
 
     ```mlir
     %map = sparselt.hopper.tensor_map %x box [128, 64] : !view
     ```
   }];
-  let arguments = (ins SparseLt_View:$view, SparseLt_Box:$box);
+  let arguments = (ins SparseLt_View:$view, SparseLt_Box:$box, UnitAttr:$last);
   let results = (outs SparseLt_TensorMapType:$map);
-  let assemblyFormat = "$view `box` $box attr-dict `:` type($view)";
+  let assemblyFormat = [{
+    $view `box` $box (`last` $last^)? attr-dict `:` type($view)
+  }];
   let hasVerifier = 1;
 }
 
@@ -50,7 +53,7 @@ def SparseLt_HopperWaitOp : SparseLt_HopperOp<"wait"> {
   let assemblyFormat = "$signals `[` $slot `]` `,` $parity attr-dict";
 }
 
-def SparseLt_HopperArriveOp : SparseLt_HopperOp<"arrive"> {
+def SparseLt_HopperArriveOp : SparseLt_HopperOp<"arrive", [AttrSizedOperandSegments]> {
   let summary = "Arrives at a signal";
   let description = [{
     `at` names another workgroup of the cluster. With `expect` the signal also
@@ -58,11 +61,11 @@ def SparseLt_HopperArriveOp : SparseLt_HopperOp<"arrive"> {
     once this thread's `tile.copy_async` ops have finished.
 
     ```mlir
-    sparselt.hopper.arrive %full[%slot] expect 16384
+    sparselt.hopper.arrive %full[%slot] expect %bytes
     ```
   }];
   let arguments = (ins SparseLt_SignalsType:$signals, I32:$slot,
-                       Optional<I32>:$rank, OptionalAttr<I32Attr>:$expect,
+                       Optional<I32>:$rank, Optional<I32>:$expect,
                        UnitAttr:$after_copies);
   let assemblyFormat = [{
     $signals `[` $slot `]`

@@ -68,7 +68,7 @@ struct TensorMapArgument {
   std::vector<Slot> sizes;
   /// In bytes, for every axis but the first.
   std::vector<Slot> strides;
-  std::vector<uint32_t> box;
+  std::vector<Slot> box;
 
   bool operator==(const TensorMapArgument &) const = default;
 };

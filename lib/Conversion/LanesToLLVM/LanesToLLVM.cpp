@@ -59,10 +59,12 @@ static LogicalResult convert(gpu::GPUModuleOp module, const Target &target) {
         return op->emitOpError() << "is not available on " << target.name;
       return WalkResult::advance();
     });
-    if (check.wasInterrupted() || failed(legalizeScalars(kernel, target)))
+    if (check.wasInterrupted())
       return failure();
     kernel.removeArgAttrsAttr();
     vendor.prepare(kernel, target);
+    if (failed(legalizeScalars(kernel, target)))
+      return failure();
   }
 
   MLIRContext *context = module.getContext();

@@ -56,7 +56,7 @@ static void lowerArrive(Lowering &b, HopperArriveOp op) {
     ptx.emit("cp.async.mbarrier.arrive.noinc.shared::cta.b64 " + signal + ";");
   else if (op.getExpect())
     ptx.emit(formatv("mbarrier.arrive.expect_tx.shared::cta.b64 _, {0}, {1};",
-                     signal, *op.getExpect()));
+                     signal, ptx.operand(b.get(op.getExpect()))));
   else
     ptx.emit(formatv("mbarrier.arrive.shared::{0}.b64 _, {1};",
                      op.getRank() ? "cluster" : "cta", signal));

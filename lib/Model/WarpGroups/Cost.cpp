@@ -1,11 +1,101 @@
 //===- Cost.cpp - How long a kernel of warp groups should take ------------===//
+//
+// A kernel is held back by its busiest multiprocessor, by the L2 cache, by
+// memory, or by the power that its arithmetic draws. The constants are a least
+// squares fit to H100 times of the whole menu, on 15 weights with 16 to 8192
+// tokens. Times are in nanoseconds.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Model/Family.h"
 
+#include <algorithm>
+
 using namespace sparselt;
+
+// A step.
+constexpr double kPerSharedByte = 0.43 / 128;
+constexpr double kPerFetchedByte = 1 / 179.0;
+constexpr double kPerSparseRow = 1.26;
+constexpr double kMultiplyLatency = 100;
+constexpr double kFetchLatency = 840;
+// A tile.
+constexpr double kPerTile = 520;
+constexpr double kPerOutput = 0.041;
+constexpr double kPerSplitTile = 790;
+constexpr double kPerSplitOutput = 0.18;
+// The chip.
+constexpr double kPerCacheByte = 1 / 6230.0;
+constexpr double kPerFullClockAtPowerLimit = 0.64;
+constexpr double kClusterStart = 840;
+constexpr double kUnhiddenStart = 670;
+
+/// Workgroups that start together ask for the same dense lines at the same
+/// time, and the cache serves those once. After this many waves they have
+/// drifted apart, unless a multicast keeps them in step.
+constexpr double kWavesInStep = 3, kDriftSlowdown = 1.05;
+
+/// Larger clusters leave some multiprocessors of each processing cluster over.
+constexpr double kShareOfUnitsInLargeClusters = 0.91;
 
 double warp_groups::estimateTime(const Target &target, int computeUnits,
                                  const MatmulShape &shape,
                                  const Schedule &schedule) {
-  return waves::estimateTime(target, computeUnits, shape, schedule);
+  double tiles = shape.batch *
+                 ceilDiv(shape.m, schedule.tileM * schedule.clusterM) *
+                 ceilDiv(shape.n, schedule.tileN * schedule.clusterN);
+  int sharers = schedule.clusterM * schedule.clusterN,
+      cluster = sharers * schedule.splitK;
+  double workgroups = tiles * cluster;
+  double units =
+      computeUnits * (cluster > 2 ? kShareOfUnitsInLargeClusters : 1);
+  double waves = ceilDiv(workgroups, units);
+  int occupancy = getOccupancy(target, shape, schedule);
+  double resident = std::min<double>(waves, occupancy);
+  double steps = ceilDiv(ceilDiv(shape.k, schedule.tileK), schedule.splitK);
+
+  // Shared memory bounds a wide step: every 64 rows read the dense tile again.
+  RowBytes row = getRowBytes(schedule);
+  double sparseBytes = schedule.tileM * (row.values + row.positions);
+  double denseBytes = schedule.tileN * row.dense;
+  double multiply =
+      kPerSharedByte * (schedule.tileM * row.values +
+                        denseBytes * schedule.tileM / schedule.instruction->m);
+  double step = std::max(
+      {multiply + kPerSharedByte * (sparseBytes + denseBytes),
+       kPerFetchedByte * (sparseBytes + denseBytes) +
+           kPerSparseRow * schedule.tileM / getSparseSpan(schedule),
+       (multiply * 4 / schedule.getWaves() + kMultiplyLatency) / resident,
+       (multiply + kFetchLatency) / schedule.stages / resident});
+  double outputs = schedule.tileM * schedule.tileN;
+  double busiest =
+      waves * (steps * step + (kPerTile + kPerOutput * outputs) / resident);
+  if (sharers == 1 && waves > kWavesInStep * occupancy &&
+      shape.n > schedule.tileN)
+    busiest *= kDriftSlowdown;
+
+  double cache =
+      kPerCacheByte * workgroups * steps * sparseBytes / schedule.clusterN;
+  double memory =
+      double(shape.batch) * shape.k / schedule.tileK *
+      (shape.m * (row.values + row.positions) + shape.n * row.dense) /
+      target.throughput.memoryBytesPerNanosecond;
+  double clocks =
+      steps * outputs * row.dense / target.throughput.sparseOpsPerClock;
+  double power = workgroups / computeUnits *
+                 (kPerFullClockAtPowerLimit * clocks + kPerOutput * outputs);
+
+  // Limits that come close to each other add up in part.
+  double cubes = 0;
+  for (double limit : {busiest, cache, memory, power})
+    cubes += limit * limit * limit;
+  double time = std::cbrt(cubes);
+  if (schedule.splitK > 1)
+    time += waves * (kPerSplitTile + kPerSplitOutput * outputs);
+  if (sharers > 1)
+    time += kClusterStart;
+  // The next kernel starts early only as far as it finds room.
+  return time +
+         kUnhiddenStart *
+             std::clamp(2 - computeUnits * occupancy / workgroups, 0.0, 1.0);
 }

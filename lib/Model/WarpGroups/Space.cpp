@@ -4,10 +4,43 @@
 
 using namespace sparselt;
 
-/// Rows and warps. A tile takes each of the widths.
-static constexpr std::pair<int, int> kRows[] = {
-    {64, 4}, {128, 8}, {192, 12}, {256, 8}};
-static constexpr int kWidths[] = {16, 32, 64, 96, 128, 160, 192, 208, 256};
+namespace {
+struct Choice {
+  int m, n, warps;
+  /// Of a dense row in one step.
+  int stepBytes;
+  /// Workgroups that are to fit one multiprocessor. With two, a kernel starts
+  /// while the one before it still runs.
+  int resident = 1;
+  /// The cluster that shares the larger operand, where that pays.
+  int clusterM = 1, clusterN = 1;
+};
+} // namespace
+
+/// The menu is short so that a new token count rarely compiles. Its odd sizes
+/// are there to fill the last wave.
+static constexpr Choice kMenu[] = {
+    {.m = 64, .n = 16, .warps = 4, .stepBytes = 512, .resident = 2},
+    {.m = 64, .n = 16, .warps = 4, .stepBytes = 512},
+    {.m = 64, .n = 32, .warps = 4, .stepBytes = 512},
+    {.m = 64, .n = 64, .warps = 4, .stepBytes = 256, .resident = 2},
+    {.m = 64, .n = 64, .warps = 4, .stepBytes = 512},
+    {.m = 64, .n = 96, .warps = 4, .stepBytes = 256},
+    {.m = 64, .n = 128, .warps = 4, .stepBytes = 256},
+    {.m = 128, .n = 64, .warps = 8, .stepBytes = 512},
+    {.m = 128, .n = 96, .warps = 8, .stepBytes = 256},
+    {.m = 128, .n = 128, .warps = 8, .stepBytes = 256},
+    {.m = 128, .n = 192, .warps = 8, .stepBytes = 256},
+    {.m = 128, .n = 256, .warps = 8, .stepBytes = 128, .clusterM = 2},
+    {.m = 192, .n = 128, .warps = 12, .stepBytes = 256},
+    {.m = 192, .n = 192, .warps = 12, .stepBytes = 128},
+    {.m = 256, .n = 128, .warps = 8, .stepBytes = 256, .clusterN = 2},
+    {.m = 256, .n = 192, .warps = 8, .stepBytes = 128, .clusterM = 2},
+    {.m = 256, .n = 208, .warps = 8, .stepBytes = 128}};
+
+/// A wave over a band of this many rows fetches the fewest bytes.
+static constexpr int kBandRows = 2816;
+static constexpr int kMostStages = 8;
 
 std::vector<Schedule> warp_groups::listSchedules(const Target &target,
                                                  const MatmulShape &shape) {
@@ -22,28 +55,34 @@ std::vector<Schedule> warp_groups::listSchedules(const Target &target,
       schedules.push_back(schedule);
     return isLegal;
   };
-  for (auto [rows, warps] : kRows)
-    for (int width : kWidths)
-      for (int bytes : {128, 256, 512}) {
-        Schedule schedule{.instruction = &instruction,
-                          .tileM = rows,
-                          .tileN = width,
-                          .tileK = bytes / instruction.elementBytes,
-                          .wavesM = warps,
-                          .stages = 8,
-                          .band = 2048 / rows};
-        while (schedule.stages > 3 &&
-               warp_groups::getSharedBytes(target, shape, schedule) >
-                   target.sharedMemoryBytes)
-          --schedule.stages;
-        if (!add(schedule))
-          continue;
-        for (Schedule split = schedule;
-             ++split.splitK <= 4 && split.splitK * split.tileK <= shape.k;)
-          add(split);
-        schedule.clusterM = 2;
-        schedule.band /= 2;
-        add(schedule);
-      }
+
+  for (const Choice &choice : kMenu) {
+    Schedule schedule{.instruction = &instruction,
+                      .tileM = choice.m,
+                      .tileN = choice.n,
+                      .tileK = choice.stepBytes / instruction.elementBytes,
+                      .wavesM = choice.warps,
+                      .stages = kMostStages,
+                      .band = kBandRows / choice.m};
+    int room =
+        (target.sharedMemoryBytes + kReservedSharedBytes) / choice.resident -
+        kReservedSharedBytes;
+    while (warp_groups::getSharedBytes(target, shape, schedule) > room)
+      --schedule.stages;
+    if (!add(schedule))
+      continue;
+    for (int parts : {2, 4, 8}) {
+      Schedule split = schedule;
+      split.splitK = parts;
+      if (parts * split.tileK <= shape.k)
+        add(split);
+    }
+    if (choice.clusterM * choice.clusterN > 1) {
+      schedule.clusterM = choice.clusterM;
+      schedule.clusterN = choice.clusterN;
+      schedule.band /= choice.clusterM;
+      add(schedule);
+    }
+  }
   return schedules;
 }

@@ -19,15 +19,34 @@ Value KernelSignature::pass(Value hostValue) {
 }
 
 Boxes::Boxes(KernelSignature &signature, Value memref, Coord tile, int parts)
-    : view(memref), tile(tile), axis(view.getFastAxis()),
+    : memref(memref), view(memref), tile(tile), axis(view.getFastAxis()),
       width(std::min(getPowerOfTwoPart(tile[axis]),
                      128 / view.getElementBytes())),
       partLines(tile[1 - axis] / parts) {
+  map = addMap(signature, /*isLast=*/false);
+}
+
+Value Boxes::addMap(KernelSignature &signature, bool isLast) const {
   Emitter host(signature.launch.getLoc(), signature.launch);
   Coord box = along(axis, width) ^ along(1 - axis, partLines);
-  map = signature.pass(HopperTensorMapOp::create(
+  return signature.pass(HopperTensorMapOp::create(
       host, host.getType<TensorMapType>(), signature.getHostValue(memref),
-      ArrayRef{box.row, box.col}));
+      ArrayRef{box.row, box.col}, isLast));
+}
+
+void Boxes::omitMissingRows(KernelSignature &signature) {
+  if (axis == 1 && partLines == tile.row && view.getMultiple(0) % tile.row)
+    lastMap = addMap(signature, /*isLast=*/true);
+}
+
+std::pair<Value, Int> Boxes::choose(Emitter &b, const Origin &origin) const {
+  int rowBytes = tile.col * view.getElementBytes();
+  if (!lastMap)
+    return {map, Int::i32(b, tile.row * rowBytes)};
+  Int rows = emitSize(b, memref, 1);
+  Int isLast = rows - origin.row < tile.row;
+  return {isLast.select(lastMap, map),
+          isLast.select((rows - 1) % tile.row + 1, tile.row) * rowBytes};
 }
 
 bool Boxes::canCarry(Value view) {

@@ -33,9 +33,19 @@ public:
   void forEach(Emitter &b, const Origin &origin, Int part,
                llvm::function_ref<void(mlir::ValueRange, Int)> move) const;
 
-  mlir::Value map;
+  /// The copy engine fills lines past the edge with zeros, more slowly than it
+  /// fetches real ones. A second map lets the last tile of rows leave them out.
+  void omitMissingRows(KernelSignature &signature);
+
+  /// The map for the tile at `origin`, and the bytes that its boxes bring.
+  std::pair<mlir::Value, Int> choose(Emitter &b, const Origin &origin) const;
+
+  mlir::Value map, lastMap;
 
 private:
+  mlir::Value addMap(KernelSignature &signature, bool isLast) const;
+
+  mlir::Value memref;
   View view;
   Coord tile;
   int axis, width, partLines;

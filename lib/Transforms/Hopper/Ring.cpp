@@ -14,6 +14,7 @@ Ring::Ring(Emitter &b, const KLoop &loop, KernelSignature &signature,
       positions{loop.loads[1], loop.schedule.clusterN, loop.schedule.clusterM},
       dense{loop.loads[2], loop.schedule.clusterM, 1} {
   open(dense, 1, stages, signature);
+  dense.boxes->omitMissingRows(signature);
   open(values, span, getSparseSlots(loop.schedule), signature);
   open(positions, span, getSparseSlots(loop.schedule), signature);
 
@@ -43,6 +44,8 @@ Values Ring::getMaps() const {
   for (const Stream *stream : {&values, &positions, &dense})
     if (stream->boxes)
       maps.push_back(stream->boxes->map);
+  if (dense.boxes->lastMap)
+    maps.push_back(dense.boxes->lastMap);
   return maps;
 }
 
@@ -68,8 +71,8 @@ void Ring::asProducer(function_ref<void()> body) {
     body();
 }
 
-void Ring::fetch(const Stream &stream, const Origin &origin, Int slot,
-                 Int signal) {
+void Ring::fetch(const Stream &stream, Value map, const Origin &origin,
+                 Int slot, Int signal) {
   Int rank = Int::blockId(b) % getSharers();
   Int part = rank / stream.rankStride % stream.sharers;
   Value multicast;
@@ -88,8 +91,8 @@ void Ring::fetch(const Stream &stream, const Origin &origin, Int slot,
     isStreamed = emitSize(b, dense.load.getView(), 1) <
                  kLoop.schedule.tileN * stream.sharers + 1;
   stream.boxes->forEach(b, origin, part, [&](ValueRange box, Int offset) {
-    HopperLoadOp::create(b, stream.boxes->map, box, stream.buffer, slot, offset,
-                         full, signal, multicast, isStreamed);
+    HopperLoadOp::create(b, map, box, stream.buffer, slot, offset, full, signal,
+                         multicast, isStreamed);
   });
 }
 
@@ -109,18 +112,19 @@ void Ring::copyPositions(Origin origin, Cursor cursor) {
 Cursor Ring::fill(const Replay &inTile, Int step, Cursor cursor) {
   for (int i = 0; i < span; cursor = advance(cursor, ++i == span)) {
     Replay replay = inTile.with(kLoop.loop.getInductionVar(), step + i);
-    SmallVector<std::pair<const Stream *, Origin>, 3> boxed;
-    int bytes = 0;
+    SmallVector<std::tuple<const Stream *, Value, Origin>, 3> boxed;
+    Int bytes = Int::i32(b, 0);
     for (Stream *stream : {&values, &positions, &dense})
       if (stream->boxes && (i == 0 || stream == &dense)) {
-        boxed.emplace_back(stream, replay(stream->load.getOrigin()));
-        bytes += stream->buffer.getType().getBytes();
+        Origin origin = replay(stream->load.getOrigin());
+        auto [map, brought] = stream->boxes->choose(b, origin);
+        boxed.emplace_back(stream, map, origin);
+        bytes = bytes + brought;
       }
     auto fetchAll = [&] {
-      HopperArriveOp::create(b, full, cursor.slot, /*rank=*/nullptr,
-                             b.getI32IntegerAttr(bytes));
-      for (auto [stream, origin] : boxed)
-        fetch(*stream, origin,
+      HopperArriveOp::create(b, full, cursor.slot, /*rank=*/nullptr, bytes);
+      for (auto [stream, map, origin] : boxed)
+        fetch(*stream, map, origin,
               stream == &dense ? cursor.slot : cursor.sparseSlot, cursor.slot);
     };
 

@@ -62,7 +62,8 @@ private:
   };
 
   void open(Stream &stream, int steps, int slots, KernelSignature &signature);
-  void fetch(const Stream &stream, const Origin &origin, Int slot, Int signal);
+  void fetch(const Stream &stream, mlir::Value map, const Origin &origin,
+             Int slot, Int signal);
   void copyPositions(Origin origin, Cursor cursor);
   void release(Int slot);
   Cursor advance(Cursor cursor, bool endsSpan);

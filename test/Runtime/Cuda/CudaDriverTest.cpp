@@ -130,7 +130,7 @@ TEST_F(CudaDriverTest, EncodesTensorMaps) {
                              .address = kAddress,
                              .sizes = {kBlocks, kOne},
                              .strides = {kStride},
-                             .box = {64, 8}};
+                             .box = {kBlocks, kOne}};
   TensorMapArgument plain = swizzled;
   plain.elementBytes = 1;
   plain.swizzleBytes = plain.promotionBytes = 0;
@@ -142,7 +142,7 @@ TEST_F(CudaDriverTest, EncodesTensorMaps) {
   EXPECT_EQ(first.address, reinterpret_cast<void *>(0x7000));
   EXPECT_EQ(first.sizes, (std::vector<cuuint64_t>{200, 1}));
   EXPECT_EQ(first.strides, std::vector<cuuint64_t>{512});
-  EXPECT_EQ(first.box, (std::vector<cuuint32_t>{64, 8}));
+  EXPECT_EQ(first.box, (std::vector<cuuint32_t>{200, 1}));
   EXPECT_EQ(first.elementStrides, (std::vector<cuuint32_t>{1, 1}));
   EXPECT_EQ(first.swizzle, CU_TENSOR_MAP_SWIZZLE_128B);
   EXPECT_EQ(first.promotion, CU_TENSOR_MAP_L2_PROMOTION_L2_256B);

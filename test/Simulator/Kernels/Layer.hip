@@ -14,7 +14,8 @@ KERNEL prune(Vector<F16, 4> *weight) {
   for (int i = 0; i < 4; ++i) {
     int rank = 0;
     for (int j = 0; j < 4; ++j) {
-      F16 mine = __builtin_fabsf16(values[i]), other = __builtin_fabsf16(values[j]);
+      F16 mine = __builtin_fabsf16(values[i]),
+          other = __builtin_fabsf16(values[j]);
       rank += other > mine || (other == mine && j < i);
     }
     kept[i] = rank < 2 ? values[i] : F16(0);
@@ -29,7 +30,9 @@ KERNEL compress(Vector<F16, 4> *values, U8 *positions, const F16x8 *weight) {
   for (int group = 0; group < 2; ++group) {
     Vector<F16, 4> four = group ? dense.hi : dense.lo;
     int first = four[0] != 0 ? 0 : four[1] != 0 ? 1 : 2;
-    int second = first < 1 && four[1] != 0 ? 1 : first < 2 && four[2] != 0 ? 2 : 3;
+    int second = first < 1 && four[1] != 0   ? 1
+                 : first < 2 && four[2] != 0 ? 2
+                                             : 3;
     kept[2 * group] = four[first];
     kept[2 * group + 1] = four[second];
     bits |= (first | second << 2) << 4 * group;
@@ -39,7 +42,8 @@ KERNEL compress(Vector<F16, 4> *values, U8 *positions, const F16x8 *weight) {
 }
 
 /// Each wave takes 16 rows; the workgroup stages 128 k of the tokens in LDS.
-KERNEL multiply(F32 *result, const Vector<F16, 4> *values, const U8 *positions, const F16x8 *tokens, U32 k) {
+KERNEL multiply(F32 *result, const Vector<F16, 4> *values, const U8 *positions,
+                const F16x8 *tokens, U32 k) {
   constexpr U32 chunks = 16;
   SHARED F16x8 stage[16][chunks];
   U32 lanes = __builtin_amdgcn_wavefrontsize();
@@ -60,10 +64,14 @@ KERNEL multiply(F32 *result, const Vector<F16, 4> *values, const U8 *positions, 
 #ifdef __GFX12__
       F16x8 more = stage[column][(step + 2) ^ column];
       sums = __builtin_amdgcn_swmmac_f32_16x16x32_f16_w32(
-          __builtin_shufflevector(values[at], values[at + 2], 0, 1, 2, 3, 4, 5, 6, 7),
-          __builtin_shufflevector(b, more, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), sums, positions[at] | positions[at + 2] << 8);
+          __builtin_shufflevector(values[at], values[at + 2], 0, 1, 2, 3, 4, 5,
+                                  6, 7),
+          __builtin_shufflevector(b, more, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11,
+                                  12, 13, 14, 15),
+          sums, positions[at] | positions[at + 2] << 8);
 #else
-      sums = __builtin_amdgcn_smfmac_f32_16x16x32_f16(values[at], b, sums, positions[at], 0, 0);
+      sums = __builtin_amdgcn_smfmac_f32_16x16x32_f16(values[at], b, sums,
+                                                      positions[at], 0, 0);
 #endif
     }
     synchronize();
@@ -89,9 +97,14 @@ KERNEL histogram(U32 *bins, U32 *largest, const U32 *values) {
 
 KERNEL coordinates(U32 *out, U32 width, U32 height) {
   U32 x = globalThread();
-  U32 y = __builtin_amdgcn_workgroup_id_y() * __builtin_amdgcn_workgroup_size_y() + __builtin_amdgcn_workitem_id_y();
-  U32 z = __builtin_amdgcn_workgroup_id_z() * __builtin_amdgcn_workgroup_size_z() + __builtin_amdgcn_workitem_id_z();
-  out[(z * height + y) * width + x] = (z * height + y) * __builtin_amdgcn_grid_size_x() + x;
+  U32 y =
+      __builtin_amdgcn_workgroup_id_y() * __builtin_amdgcn_workgroup_size_y() +
+      __builtin_amdgcn_workitem_id_y();
+  U32 z =
+      __builtin_amdgcn_workgroup_id_z() * __builtin_amdgcn_workgroup_size_z() +
+      __builtin_amdgcn_workitem_id_z();
+  out[(z * height + y) * width + x] =
+      (z * height + y) * __builtin_amdgcn_grid_size_x() + x;
 }
 
 KERNEL increment(U8 *bytes, U64 offset, U8 amount) { bytes[offset] += amount; }

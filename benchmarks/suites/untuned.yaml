@@ -44,19 +44,16 @@ problems:
     transposeB: [N, T]
   - {label: layout, m: 4096, k: 4096, n: 16, transposeA: [N, T], transposeB: T}
   - {label: layout, m: 4096, k: 4096, n: [16, 2048], order_d: R}
-  # The first has no epilogue, to show what the others cost.
   - label: epilogue
     m: 6144
     k: 4096
     n: 4096
     alpha: 0.02
-    epilogue:
-      - {bias_vector: 0}
-      - bias_vector: 1
-        activation:
-          - activation_type: [none, relu, gelu, abs, sigmoid, tanh]
-          - {activation_type: clippedrelu, activation_arg2: 2}
-          - {activation_type: leakyrelu, activation_arg1: 0.1}
+    bias_vector: 1
+    activation:
+      - activation_type: [none, relu, gelu, abs, sigmoid, tanh]
+      - {activation_type: clippedrelu, activation_arg2: 2}
+      - {activation_type: leakyrelu, activation_arg1: 0.1}
   - label: epilogue
     m: 6144
     k: 4096

@@ -14,6 +14,8 @@ enum class Role {
   Ours,
   /// Ours with exact sums, where Ours has fp8's fast ones.
   Exact,
+  /// Ours without the problem's bias and activation, to show what they cost.
+  Plain,
   /// The fastest Candidate, timed again.
   Searched,
   Sparse,

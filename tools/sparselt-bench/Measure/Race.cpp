@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cmath>
 #include <list>
+#include <random>
 
 namespace sparselt::bench {
 
@@ -176,11 +177,16 @@ void Race::run(std::span<Entry> entries, const Budget &budget,
   // Several rounds are in flight at once, so that the device does not wait for
   // the host between a replay's first event and its first kernel.
   constexpr int kRoundsInFlight = 9;
+  auto order = llvm::to_vector(llvm::make_pointer_range(lanes));
+  std::minstd_rand random(order.size());
   while (llvm::any_of(lanes, std::mem_fn(&Lane::wantsMore))) {
-    for (int round = 0; round < kRoundsInFlight; ++round)
-      for (Lane &lane : lanes)
-        if (lane.wantsMore())
-          lane.queue();
+    for (int round = 0; round < kRoundsInFlight; ++round) {
+      // At the power limit, a time depends on who ran just before.
+      llvm::shuffle(order.begin(), order.end(), random);
+      for (Lane *lane : order)
+        if (lane->wantsMore())
+          lane->queue();
+    }
     for (Lane &lane : lanes)
       lane.collect();
   }

@@ -71,6 +71,7 @@ public:
               [](const Entry &entry) { return entry.result.microseconds; }))
           .result.role = Role::Searched;
 
+    enterPlain(entries);
     enterPeers(entries);
     harness.race.run(entries, options.budget, true);
     report(getResults(entries));
@@ -106,7 +107,8 @@ private:
   Instance &getInstance(const Problem &wanted) {
     harness.weight.select(wanted);
     auto identify = [](const Problem &problem) {
-      return std::tie(problem.d.shape, problem.k, problem.hasColumnVectors);
+      return std::tie(problem.d.shape, problem.k, problem.hasColumnVectors,
+                      problem.hasBias, problem.activation);
     };
     for (Instance &instance : instances)
       if (identify(instance.operands.problem) == identify(wanted))
@@ -147,6 +149,18 @@ private:
       entry.result.schedule = variant.schedule;
     entry.result.scheduleIndex = variant.index;
     return entry;
+  }
+
+  void enterPlain(std::vector<Entry> &entries) {
+    if (!options.wants(Role::Plain) ||
+        (!problem.hasBias && problem.activation == SPARSELT_IDENTITY))
+      return;
+    Problem plain = problem;
+    plain.hasBias = false;
+    plain.activation = SPARSELT_IDENTITY;
+    bool isFast = allowsFastSums(problem) && !options.hasExactFp8;
+    entries.push_back(
+        enterOurs(Role::Plain, {isFast, problem.scheduleIndex}, plain));
   }
 
   void enterPeers(std::vector<Entry> &entries) {

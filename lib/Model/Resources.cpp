@@ -54,7 +54,9 @@ int sparselt::getOccupancy(const Target &target, const MatmulShape &shape,
     pool *= 2;
   int threads = getThreads(target, schedule);
   // The estimate leaves out the epilogue, and back ends round it up.
-  int registers = std::max(estimateRegisters(target, shape, schedule) + 8, 64);
+  int registers = std::max(estimateRegisters(target, shape, schedule) +
+                               (usesWarpGroups(schedule) ? 16 : 8),
+                           64);
   return std::clamp(
       std::min(pool / (getSharedBytes(target, shape, schedule) + reserved),
                target.registersPerUnit / (threads * registers)),

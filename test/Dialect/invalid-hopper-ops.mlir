@@ -2,7 +2,7 @@
 
 func.func @no_contiguous_axis(%x: memref<?x?x?xf32, strided<[?, ?, ?]>>) {
   // expected-error @+1 {{expected a view with a stride of 1}}
-  %map = sparselt.hopper.tensor_map %x box [8, 8] promotion 0 : memref<?x?x?xf32, strided<[?, ?, ?]>>
+  %map = sparselt.hopper.tensor_map %x box [8, 8] : memref<?x?x?xf32, strided<[?, ?, ?]>>
   return
 }
 
@@ -11,7 +11,7 @@ func.func @no_contiguous_axis(%x: memref<?x?x?xf32, strided<[?, ?, ?]>>) {
 !view = memref<?x?x?xf32>
 func.func @box_too_wide(%x: !view) {
   // expected-error @+1 {{expected a box of at most 256 lines of 16, 32, 64 or 128 bytes}}
-  %map = sparselt.hopper.tensor_map %x box [8, 64] promotion 0 : !view
+  %map = sparselt.hopper.tensor_map %x box [8, 64] : !view
   return
 }
 
@@ -20,7 +20,7 @@ func.func @box_too_wide(%x: !view) {
 !view = memref<?x?x?xf32>
 func.func @box_too_tall(%x: !view) {
   // expected-error @+1 {{expected a box of at most 256 lines of 16, 32, 64 or 128 bytes}}
-  %map = sparselt.hopper.tensor_map %x box [512, 8] promotion 0 : !view
+  %map = sparselt.hopper.tensor_map %x box [512, 8] : !view
   return
 }
 
@@ -36,7 +36,7 @@ func.func @too_many_signals() {
 
 func.func @two_kinds_of_arrival(%full: !sparselt.signals, %i: i32) {
   // expected-error @+1 {{expected at most one of at, expect and after_copies}}
-  sparselt.hopper.arrive %full[%i] at %i expect 16
+  sparselt.hopper.arrive %full[%i] at %i expect %i
   return
 }
 
@@ -46,7 +46,7 @@ func.func @two_kinds_of_arrival(%full: !sparselt.signals, %i: i32) {
 !shared = !sparselt.shared<2x16x16xf32, #plain>
 func.func @load_from_one_coordinate(%map: !sparselt.tensor_map, %ring: !shared, %full: !sparselt.signals, %i: i32) {
   // expected-error @+1 {{expected an origin of two or three coordinates}}
-  sparselt.hopper.load %map[%i] to %ring[%i] offset %i signal %full : !shared
+  sparselt.hopper.load %map[%i] to %ring[%i] offset %i signal %full[%i] : !shared
   return
 }
 
@@ -62,9 +62,10 @@ func.func @store_to_four_coordinates(%map: !sparselt.tensor_map, %ring: !shared,
 
 // -----
 
-func.func @prefetch_from_one_coordinate(%map: !sparselt.tensor_map, %i: i32) {
-  // expected-error @+1 {{expected an origin of two or three coordinates}}
-  sparselt.hopper.prefetch %map[%i]
+!shared = !sparselt.shared<2x1x2xf32, #sparselt.layout<element = [(0, 1)]>>
+func.func @borrow_more_than_a_slot(%ring: !shared, %i: i32) {
+  // expected-error @+1 {{expected the result to fit one slot}}
+  %more = sparselt.hopper.borrow %ring[%i] row %i : !shared -> !shared
   return
 }
 
@@ -78,7 +79,7 @@ func.func @prefetch_from_one_coordinate(%map: !sparselt.tensor_map, %i: i32) {
 !s = !sparselt.tile<64x32xf32, #group>
 func.func @sums_wider_than_the_dense_slot(%v: !v, %x: !x, %p: !p, %s: !s, %i: i32) {
   // expected-error @+1 {{expected m x k/2 values, n x k dense elements and m x n sums}}
-  %next = sparselt.hopper.mma %v, %x[%i] row %i, %p step 0, %s : !v, !x, !p, !s
+  %next = sparselt.hopper.mma %v[%i] row %i, %p step 0, %x[%i], %s : !v, !p, !x, !s
   return
 }
 
@@ -93,7 +94,7 @@ func.func @sums_wider_than_the_dense_slot(%v: !v, %x: !x, %p: !p, %s: !s, %i: i3
 !s = !sparselt.tile<64x16xf32, #rows>
 func.func @sums_in_another_layout(%v: !v, %x: !x, %p: !p, %s: !s, %i: i32) {
   // expected-error @+1 {{expected the layouts of wgmma_64xNx32_b16}}
-  %next = sparselt.hopper.mma %v, %x[%i] row %i, %p step 0, %s : !v, !x, !p, !s
+  %next = sparselt.hopper.mma %v[%i] row %i, %p step 0, %x[%i], %s : !v, !p, !x, !s
   return
 }
 
@@ -106,8 +107,8 @@ func.func @sums_in_another_layout(%v: !v, %x: !x, %p: !p, %s: !s, %i: i32) {
 !p = !sparselt.tile<64x8xi8, #group>
 !s = !sparselt.tile<64x264xf32, #group>
 func.func @too_many_sums(%v: !v, %x: !x, %p: !p, %s: !s, %i: i32) {
-  // expected-error @+1 {{expected at most 256 columns of sums, and positions for the step}}
-  %next = sparselt.hopper.mma %v, %x[%i] row %i, %p step 0, %s : !v, !x, !p, !s
+  // expected-error @+1 {{expected at most 256 columns of sums, and a sparse factor for the step}}
+  %next = sparselt.hopper.mma %v[%i] row %i, %p step 0, %x[%i], %s : !v, !p, !x, !s
   return
 }
 
@@ -120,7 +121,7 @@ func.func @too_many_sums(%v: !v, %x: !x, %p: !p, %s: !s, %i: i32) {
 !p = !sparselt.tile<64x8xi8, #group>
 !s = !sparselt.tile<64x16xf32, #group>
 func.func @step_past_the_positions(%v: !v, %x: !x, %p: !p, %s: !s, %i: i32) {
-  // expected-error @+1 {{expected at most 256 columns of sums, and positions for the step}}
-  %next = sparselt.hopper.mma %v, %x[%i] row %i, %p step 1, %s : !v, !x, !p, !s
+  // expected-error @+1 {{expected at most 256 columns of sums, and a sparse factor for the step}}
+  %next = sparselt.hopper.mma %v[%i] row %i, %p step 1, %x[%i], %s : !v, !p, !x, !s
   return
 }

@@ -27,13 +27,14 @@ constexpr double kPerSplitOutput = 0.18;
 // The chip.
 constexpr double kPerCacheByte = 1 / 6230.0;
 constexpr double kPerFullClockAtPowerLimit = 0.64;
+constexpr double kPerSparseByteAtPowerLimit = 0.001;
 constexpr double kClusterStart = 840;
 constexpr double kUnhiddenStart = 670;
 
 /// Workgroups that start together ask for the same dense lines at the same
-/// time, and the cache serves those once. After this many waves they have
+/// time, and the cache serves those once. After this many bytes of k they have
 /// drifted apart, unless a multicast keeps them in step.
-constexpr double kWavesInStep = 3, kDriftSlowdown = 1.05;
+constexpr double kBytesInStep = 300 * 128, kDriftSlowdown = 1.05;
 
 /// Larger clusters leave some multiprocessors of each processing cluster over.
 constexpr double kShareOfUnitsInLargeClusters = 0.91;
@@ -70,9 +71,6 @@ double warp_groups::estimateTime(const Target &target, int computeUnits,
   double outputs = schedule.tileM * schedule.tileN;
   double busiest =
       waves * (steps * step + (kPerTile + kPerOutput * outputs) / resident);
-  if (sharers == 1 && waves > kWavesInStep * occupancy &&
-      shape.n > schedule.tileN)
-    busiest *= kDriftSlowdown;
 
   double cache =
       kPerCacheByte * workgroups * steps * sparseBytes / schedule.clusterN;
@@ -83,7 +81,8 @@ double warp_groups::estimateTime(const Target &target, int computeUnits,
   double clocks =
       steps * outputs * row.dense / target.throughput.sparseOpsPerClock;
   double power = workgroups / computeUnits *
-                 (kPerFullClockAtPowerLimit * clocks + kPerOutput * outputs);
+                 (kPerFullClockAtPowerLimit * clocks + kPerOutput * outputs +
+                  kPerSparseByteAtPowerLimit * steps * sparseBytes);
 
   // Limits that come close to each other add up in part.
   double cubes = 0;
@@ -94,6 +93,9 @@ double warp_groups::estimateTime(const Target &target, int computeUnits,
     time += waves * (kPerSplitTile + kPerSplitOutput * outputs);
   if (sharers > 1)
     time += kClusterStart;
+  else if (shape.n > schedule.tileN &&
+           waves / resident * steps * row.dense > kBytesInStep)
+    time *= kDriftSlowdown;
   // The next kernel starts early only as far as it finds room.
   return time +
          kUnhiddenStart *

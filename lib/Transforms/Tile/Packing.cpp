@@ -36,7 +36,7 @@ public:
                  function_ref<Values(Emitter &, ValueRange)> function);
   void transform(ArrayRef<Part> inputs, ArrayRef<Part> outputs,
                  BlockFunction function);
-  void launch() { kernel.launch(kernel.countTiles(dense, shape)); }
+  void launch();
 
   TileType getTileType(Type element, int columns) const;
 
@@ -74,6 +74,9 @@ PackingKernel::PackingKernel(Operation *op, SymbolTable &kernels, Value matrix,
       block(block) {
   View view = dense.getView();
   int run = kMaxAccessBytes / view.getElementBytes();
+  // A square block takes so many registers that a thread should have only one.
+  if (block.row > 1)
+    run = block.row;
   if (view.getFastAxis() == 1) {
     // A thread takes four lines, to have several loads in flight.
     constexpr int kLanesAlong = 32, kLines = 4;
@@ -131,6 +134,15 @@ void PackingKernel::transform(ArrayRef<Part> inputs, ArrayRef<Part> outputs,
     TileStoreOp::create(kernel.b, tile, view, getOrigin(output));
   }
   launch();
+}
+
+void PackingKernel::launch() {
+  // Some workgroups have to load while others compute.
+  constexpr int kResident = 3;
+  gpu::GPUFuncOp function = kernel.launch(kernel.countTiles(dense, shape));
+  if (block.row > 1)
+    function->setAttr(SparseLtDialect::kOccupancyAttrName,
+                      kernel.b.getI32IntegerAttr(kResident));
 }
 
 static void clearFlag(CheckOp op, SymbolTable &kernels) {

@@ -3,7 +3,8 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(SparseLtRuntimeHeaders INTERFACE)
-target_include_directories(SparseLtRuntimeHeaders INTERFACE include)
+target_include_directories(SparseLtRuntimeHeaders INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 
 # HIP and CUDA behind one interface, for the runtime, the tests and the tools.
 add_library(SparseLtDriver STATIC
@@ -27,6 +28,10 @@ add_custom_command(
   VERBATIM)
 
 add_library(SparseLtRuntime STATIC
+  Aot/Fill.cpp
+  Aot/Reader.cpp
+  Aot/Recorder.cpp
+  Aot/Writer.cpp
   Core/Context.cpp
   Core/Invocation.cpp
   Core/KernelCache.cpp
@@ -35,6 +40,8 @@ add_library(SparseLtRuntime STATIC
   Core/Packing.cpp
   Core/Scheduler.cpp
   Core/Search.cpp
+  Host/Buffers.cpp
+  Host/HostModule.cpp
   IR/Epilogue.cpp
   IR/KernelSource.cpp
   IR/Text.cpp
@@ -61,7 +68,8 @@ function(add_api_library name folder)
     LINK_DEPENDS ${exports} INSTALL_RPATH $ORIGIN)
 endfunction()
 
-add_api_library(sparselt CApi CApi.cpp)
+add_api_library(sparselt CApi CApi.cpp Programs.cpp)
+add_library(SparseLt::Runtime ALIAS sparselt)
 target_compile_definitions(sparselt PRIVATE SPARSELT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sparselt PRIVATE SparseLtRuntime)
 
@@ -76,6 +84,7 @@ add_api_library(hipsparselt HipSparseLt
   Product.cpp
   Selection.cpp
   Status.cpp)
+add_library(roc::hipsparselt ALIAS hipsparselt)
 target_link_libraries(hipsparselt PRIVATE sparselt)
 set_target_properties(hipsparselt PROPERTIES VERSION 0.2 SOVERSION 0)
 

@@ -2,42 +2,14 @@
 
 #include "sparselt.h"
 
+#include "Aot/Fill.h"
+#include "CApi/Guard.h"
 #include "Core/Matmul.h"
 #include "Core/Packing.h"
 
 #include <cstdio>
 
 using namespace sparselt;
-
-/// An array, so that it needs no destructor and works in exit handlers.
-static thread_local char lastError[kMaxMessageBytes];
-
-static sparseltStatus report(sparseltStatus status, const char *message) {
-  std::snprintf(lastError, sizeof lastError, "%s", message);
-  return status;
-}
-
-/// Runs `body`, and turns what it throws into a status.
-template <typename Body>
-static sparseltStatus guard(Body body) {
-  try {
-    body();
-    return SPARSELT_SUCCESS;
-  } catch (const Error &error) {
-    return report(error.status, error.what());
-  } catch (const std::bad_alloc &) {
-    return report(SPARSELT_OUT_OF_MEMORY, "the host is out of memory");
-  } catch (const std::exception &error) {
-    return report(SPARSELT_INTERNAL_ERROR, error.what());
-  }
-}
-
-template <typename T>
-static T &require(T *pointer, const char *name) {
-  if (!pointer)
-    fail(SPARSELT_INVALID_ARGUMENT, "%s must not be NULL", name);
-  return *pointer;
-}
 
 static const sparseltProblem &require(const sparseltProblem *problem) {
   size_t size = require(problem, "problem").structSize;
@@ -86,23 +58,32 @@ sparseltStatus sparseltPrune(sparseltShape shape, const sparseltMatrix *in,
                              sparseltPruneMethod method,
                              sparseltStream stream) {
   return guard([&] {
-    prune(shape, require(in, "in"), require(out, "out"), method, stream);
+    run({.operation = getOperation(method),
+         .shape = shape,
+         .dense = require(in, "in"),
+         .result = require(out, "out")},
+        stream);
   });
 }
 
 sparseltStatus sparseltCheck(sparseltShape shape, const sparseltMatrix *in,
                              int32_t *invalid, sparseltStream stream) {
   return guard([&] {
-    require(invalid, "invalid");
-    check(shape, require(in, "in"), invalid, stream);
+    run({.operation = Operation::Check,
+         .shape = shape,
+         .dense = require(in, "in"),
+         .result = {&require(invalid, "invalid")}},
+        stream);
   });
 }
 
 sparseltStatus sparseltCompress(sparseltShape shape, const sparseltMatrix *in,
                                 const sparseltSparseMatrix *out,
                                 sparseltStream stream) {
-  return guard(
-      [&] { compress(shape, require(in, "in"), require(out, "out"), stream); });
+  return guard([&] {
+    run({Operation::Compress, shape, require(in, "in"), require(out, "out")},
+        stream);
+  });
 }
 
 sparseltStatus sparseltDecompress(sparseltShape shape,
@@ -110,7 +91,8 @@ sparseltStatus sparseltDecompress(sparseltShape shape,
                                   const sparseltMatrix *out,
                                   sparseltStream stream) {
   return guard([&] {
-    decompress(shape, require(in, "in"), require(out, "out"), stream);
+    run({Operation::Decompress, shape, require(out, "out"), require(in, "in")},
+        stream);
   });
 }
 
@@ -155,5 +137,18 @@ sparseltStatus sparseltSearchMatmul(const sparseltProblem *problem,
     require(scheduleIndex, "scheduleIndex");
     *scheduleIndex = searchSchedules(require(problem), workspace,
                                      workspaceBytes, stream, iterations);
+  });
+}
+
+sparseltStatus sparseltFillCache(const char *folder, const char *list,
+                                 size_t listBytes, const char *target,
+                                 int32_t computeUnits,
+                                 sparseltFillCounts *counts) {
+  return guard([&] {
+    sparseltFillCounts result = fillCache(
+        &require(folder, "folder"), {&require(list, "list"), listBytes},
+        &require(target, "target"), computeUnits);
+    if (counts)
+      *counts = result;
   });
 }

@@ -14,7 +14,7 @@ Context Context::getCurrent() {
   if (target->isAmd() != driver.isHip())
     fail(SPARSELT_NO_DEVICE, "code for %s cannot run on %s",
          device.target.c_str(), device.chip.c_str());
-  return {driver, device, *target};
+  return {device, *target};
 }
 
 void Context::requireInputType(ElementType type) const {

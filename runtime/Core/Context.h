@@ -8,8 +8,8 @@
 
 namespace sparselt {
 
+/// Ahead of time, the device need not exist.
 struct Context {
-  Driver &driver;
   const Device &device;
   const Target &target;
 

@@ -26,15 +26,15 @@ void Invocation::add(float scalar) {
   inputs[numInputs++] = std::bit_cast<uint32_t>(scalar);
 }
 
-size_t Invocation::prepare(const Context &context) const {
-  return getKernel(context.driver, signature).getWorkspaceBytes(getInputs());
+size_t Invocation::prepare() const {
+  return getKernel(Driver::get(), signature).getWorkspaceBytes(getInputs());
 }
 
-void Invocation::run(const Context &context, Driver::Stream stream,
-                     void *workspace, size_t workspaceBytes) const {
+void Invocation::run(Driver::Stream stream, void *workspace,
+                     size_t workspaceBytes) const {
   for (const char *name : nullOperands)
     if (name)
       fail(SPARSELT_INVALID_ARGUMENT, "%s must not be NULL", name);
-  getKernel(context.driver, signature)
+  getKernel(Driver::get(), signature)
       .run(getInputs(), workspace, workspaceBytes, stream);
 }

@@ -17,10 +17,10 @@ public:
   void add(float scalar);
 
   /// Loads the kernel, and returns the size of its workspace.
-  size_t prepare(const Context &context) const;
+  size_t prepare() const;
 
-  void run(const Context &context, Driver::Stream stream,
-           void *workspace = nullptr, size_t workspaceBytes = 0) const;
+  void run(Driver::Stream stream, void *workspace = nullptr,
+           size_t workspaceBytes = 0) const;
 
   Signature signature;
 

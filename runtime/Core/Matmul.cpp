@@ -2,11 +2,14 @@
 
 #include "Core/Matmul.h"
 
+#include "Aot/Recorder.h"
+
 #include <algorithm>
 
 using namespace sparselt;
 
-Matmul::Matmul(const sparseltProblem &problem) : problem(problem) {
+Matmul::Matmul(const sparseltProblem &problem, const Context &context)
+    : context(context), problem(problem) {
   if (problem.activation < SPARSELT_IDENTITY ||
       problem.activation > SPARSELT_ABS)
     fail(SPARSELT_INVALID_ARGUMENT, "%d is not an activation",
@@ -144,20 +147,36 @@ Invocation Matmul::getInvocation(const Schedule &schedule,
   return invocation;
 }
 
-size_t Matmul::prepare() const {
+template <typename Visit>
+void Matmul::forEachKernel(Visit visit) const {
   if (isEmpty())
-    return 0;
+    return;
   Schedule used = needsProduct() ? choice.actual : Schedule{};
-  size_t bytes = getInvocation(used, true).prepare(context);
+  visit(getInvocation(used, true));
   // Better pointers, or another alpha, would bring the planned schedule back.
   if (problem.k && used != choice.planned && needsWorkspace(choice.planned))
-    bytes = getInvocation(choice.planned, false).prepare(context);
+    visit(getInvocation(choice.planned, false));
+}
+
+size_t Matmul::prepare() const {
+  record(problem, context.device);
+  size_t bytes = 0;
+  forEachKernel([&](const Invocation &kernel) { bytes = kernel.prepare(); });
   return bytes;
+}
+
+std::vector<Signature> Matmul::listKernels() const {
+  std::vector<Signature> signatures;
+  forEachKernel([&](const Invocation &kernel) {
+    signatures.push_back(kernel.signature);
+  });
+  return signatures;
 }
 
 void Matmul::run(void *workspace, size_t workspaceBytes,
                  Driver::Stream stream) const {
+  record(problem, context.device);
   if (!isEmpty())
     getInvocation(needsProduct() ? choice.actual : Schedule{}, true)
-        .run(context, stream, workspace, workspaceBytes);
+        .run(stream, workspace, workspaceBytes);
 }

@@ -11,13 +11,17 @@ namespace sparselt {
 class Matmul {
 public:
   /// Checks every rule that needs no kernel.
-  explicit Matmul(const sparseltProblem &problem);
+  explicit Matmul(const sparseltProblem &problem,
+                  const Context &context = Context::getCurrent());
 
   int countSchedules() const { return choice.count; }
   const Schedule &getSchedule() const { return choice.actual; }
 
   /// Loads the kernel. Returns the workspace size for any pointers and alpha.
   size_t prepare() const;
+
+  /// The kernels that `prepare` loads, which are all that `run` may need.
+  std::vector<Signature> listKernels() const;
 
   void run(void *workspace, size_t workspaceBytes, Driver::Stream stream) const;
 
@@ -26,10 +30,12 @@ private:
   void schedule();
   MatmulShape getShape(bool withPointers) const;
   Invocation getInvocation(const Schedule &schedule, bool withPointers) const;
+  template <typename Visit>
+  void forEachKernel(Visit visit) const;
   bool isEmpty() const { return operands[kResult].isEmpty(); }
   bool needsProduct() const;
 
-  Context context = Context::getCurrent();
+  Context context;
   const sparseltProblem &problem;
   std::array<Operand, kNumRoles> operands;
   ScheduleChoice choice;

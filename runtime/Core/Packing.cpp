@@ -2,6 +2,7 @@
 
 #include "Core/Packing.h"
 
+#include "Aot/Recorder.h"
 #include "Core/Invocation.h"
 
 #include <algorithm>
@@ -26,14 +27,6 @@ static void settleShape(sparseltShape &shape, const sparseltMatrix &in,
   if (in.type != out.type)
     fail(SPARSELT_INVALID_ARGUMENT,
          "the input and the output must have the same type");
-}
-
-static void run(const Invocation &invocation, const Operand &dense,
-                sparseltStream stream) {
-  Context context = Context::getCurrent();
-  context.requireInputType(dense.type.element);
-  if (!dense.isEmpty())
-    invocation.run(context, stream);
 }
 
 size_t sparselt::layOutCompressed(sparseltShape shape,
@@ -68,17 +61,24 @@ size_t sparselt::layOutCompressed(sparseltShape shape,
   return valueBytes + shape.batch * shape.rows * positionColumns;
 }
 
-void sparselt::prune(sparseltShape shape, const sparseltMatrix &in,
-                     const sparseltMatrix &out, sparseltPruneMethod method,
-                     sparseltStream stream) {
+Operation sparselt::getOperation(sparseltPruneMethod method) {
   if (method != SPARSELT_PRUNE_STRIP && method != SPARSELT_PRUNE_TILE)
     fail(SPARSELT_INVALID_ARGUMENT, "%d is not a pruning method", method);
-  settleShape(shape, in, out);
-  Operand from = describeOperand(in, shape, {"the input", Use::Dense});
-  Operand to = describeOperand(out, shape, {"the output", Use::Dense, true});
+  return method == SPARSELT_PRUNE_TILE ? Operation::PruneTile
+                                       : Operation::PruneStrip;
+}
 
-  bool byTile = method == SPARSELT_PRUNE_TILE;
-  if (byTile) {
+// These add the operands to `invocation`, and return the dense one.
+
+static Operand describePrune(Packing packing, Invocation &invocation) {
+  sparseltShape &shape = packing.shape;
+  settleShape(shape, packing.dense, packing.result);
+  Operand from =
+      describeOperand(packing.dense, shape, {"the input", Use::Dense});
+  Operand to =
+      describeOperand(packing.result, shape, {"the output", Use::Dense, true});
+
+  if (packing.operation == Operation::PruneTile) {
     if (shape.rows % 4)
       fail(SPARSELT_INVALID_ARGUMENT,
            "to prune tiles, the rows must be a multiple of 4, but are %" PRId64,
@@ -88,53 +88,71 @@ void sparselt::prune(sparseltShape shape, const sparseltMatrix &in,
       log2Multiple = std::max<uint8_t>(log2Multiple, 2);
     }
   }
-  Invocation invocation(byTile ? Operation::PruneTile : Operation::PruneStrip);
   invocation.add(kDense, from);
   invocation.add(kResult, to);
-  run(invocation, from, stream);
+  return from;
 }
 
-void sparselt::check(sparseltShape shape, const sparseltMatrix &in,
-                     int32_t *invalid, sparseltStream stream) {
-  settleShape(shape, in);
-  Operand dense = describeOperand(in, shape, {"the input", Use::Dense});
+static Operand describeCheck(Packing packing, Invocation &invocation) {
+  settleShape(packing.shape, packing.dense);
+  Operand dense =
+      describeOperand(packing.dense, packing.shape, {"the input", Use::Dense});
   Operand flag = describeOperand(
-      {.data = invalid, .type = SPARSELT_I32}, {1, 1, 1},
+      {.data = packing.result.data, .type = SPARSELT_I32}, {1, 1, 1},
       {.name = "the flag", .columns = Use::Tokens, .broadcasts = true});
   // One kernel serves a flag at any address.
-  flag.type.alignment = sizeof *invalid;
+  flag.type.alignment = sizeof(int32_t);
 
-  Invocation invocation(Operation::Check);
   invocation.add(kDense, dense);
   invocation.add(kResult, flag);
-  run(invocation, dense, stream);
-  if (dense.isEmpty())
-    Driver::get().fill(invalid, 0, sizeof *invalid, stream);
+  return dense;
 }
 
-static void convert(Operation operation, sparseltShape shape,
-                    const sparseltSparseMatrix &sparse,
-                    const sparseltMatrix &matrix, sparseltStream stream) {
-  bool compresses = operation == Operation::Compress;
-  auto [values, positions] = describeOperand(sparse, shape, compresses);
+static Operand describeConversion(Packing packing, Invocation &invocation) {
+  sparseltShape &shape = packing.shape;
+  bool compresses = packing.operation == Operation::Compress;
+  if (compresses)
+    settleShape(shape, packing.dense, packing.sparse.values);
+  else
+    settleShape(shape, packing.sparse.values, packing.dense);
+  auto [values, positions] = describeOperand(packing.sparse, shape, compresses);
   Operand dense = describeOperand(
-      matrix, shape, {"the dense matrix", Use::Dense, !compresses});
-  Invocation invocation(operation);
+      packing.dense, shape, {"the dense matrix", Use::Dense, !compresses});
   invocation.add(kValues, values);
   invocation.add(kPositions, positions);
   invocation.add(kDense, dense);
-  run(invocation, dense, stream);
+  return dense;
 }
 
-void sparselt::compress(sparseltShape shape, const sparseltMatrix &in,
-                        const sparseltSparseMatrix &out,
-                        sparseltStream stream) {
-  settleShape(shape, in, out.values);
-  convert(Operation::Compress, shape, out, in, stream);
+static Operand describe(const Packing &packing, Invocation &invocation) {
+  switch (packing.operation) {
+  case Operation::PruneStrip:
+  case Operation::PruneTile:
+    return describePrune(packing, invocation);
+  case Operation::Check:
+    return describeCheck(packing, invocation);
+  default:
+    return describeConversion(packing, invocation);
+  }
 }
 
-void sparselt::decompress(sparseltShape shape, const sparseltSparseMatrix &in,
-                          const sparseltMatrix &out, sparseltStream stream) {
-  settleShape(shape, in.values, out);
-  convert(Operation::Decompress, shape, in, out, stream);
+void sparselt::run(const Packing &packing, sparseltStream stream) {
+  Invocation invocation(packing.operation);
+  Operand dense = describe(packing, invocation);
+  Context::getCurrent().requireInputType(dense.type.element);
+  record(packing);
+  if (!dense.isEmpty())
+    invocation.run(stream);
+  else if (packing.operation == Operation::Check)
+    Driver::get().fill(packing.result.data, 0, sizeof(int32_t), stream);
+}
+
+std::vector<Signature> sparselt::listKernels(const Packing &packing,
+                                             const Context &context) {
+  Invocation invocation(packing.operation);
+  Operand dense = describe(packing, invocation);
+  context.requireInputType(dense.type.element);
+  if (dense.isEmpty())
+    return {};
+  return {invocation.signature};
 }

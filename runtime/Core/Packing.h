@@ -1,29 +1,35 @@
 //===- Packing.h - Pruning, checking and compressing ------------*- C++ -*-===//
-//
-// The functions of sparselt.h that have the same names, but throwing.
-//
-//===----------------------------------------------------------------------===//
 
 #ifndef SPARSELT_RUNTIME_CORE_PACKING_H
 #define SPARSELT_RUNTIME_CORE_PACKING_H
 
-#include "sparselt.h"
+#include "Core/Context.h"
+#include "Core/Signature.h"
 
 namespace sparselt {
+
+/// The arguments of any operation but a matmul.
+struct Packing {
+  Operation operation;
+  sparseltShape shape;
+  sparseltMatrix dense = {};
+  /// For Compress and Decompress.
+  sparseltSparseMatrix sparse = {};
+  /// The pruned matrix, or a check's flag.
+  sparseltMatrix result = {};
+};
 
 /// Returns the size of the buffer.
 size_t layOutCompressed(sparseltShape shape, const sparseltMatrix &dense,
                         void *buffer, sparseltSparseMatrix &sparse);
 
-void prune(sparseltShape shape, const sparseltMatrix &in,
-           const sparseltMatrix &out, sparseltPruneMethod method,
-           sparseltStream stream);
-void check(sparseltShape shape, const sparseltMatrix &in, int32_t *invalid,
-           sparseltStream stream);
-void compress(sparseltShape shape, const sparseltMatrix &in,
-              const sparseltSparseMatrix &out, sparseltStream stream);
-void decompress(sparseltShape shape, const sparseltSparseMatrix &in,
-                const sparseltMatrix &out, sparseltStream stream);
+Operation getOperation(sparseltPruneMethod method);
+
+void run(const Packing &packing, sparseltStream stream);
+
+/// The kernel that `run` needs, if any.
+std::vector<Signature> listKernels(const Packing &packing,
+                                   const Context &context);
 
 } // namespace sparselt
 

@@ -14,6 +14,16 @@ constexpr int kErrorOutOfMemory = 2;
 constexpr int kCaptureModeGlobal = 0;
 constexpr int kCaptureModeRelaxed = 2;
 constexpr unsigned kNoFlags = 0;
+constexpr int kPoolReleaseThreshold = 4;
+
+/// hipMemPoolProps and CUmemPoolProps, for pinned memory on a device.
+struct alignas(8) PoolProperties {
+  int allocationType = 1;
+  int handleTypes = 0;
+  int locationType = 1;
+  int device;
+  char rest[72] = {};
+};
 
 std::unique_ptr<Driver> findDriver() {
   struct Candidate {
@@ -110,6 +120,30 @@ void Driver::fill(void *pointer, uint8_t byte, size_t bytes, Stream stream) {
   if (bytes)
     call({"hipMemsetAsync", "cuMemsetD8Async"}, pointer, int{byte}, bytes,
          stream);
+}
+
+Driver::Pool Driver::createPool() {
+  RelaxedCapture relaxed(*this);
+  PoolProperties properties{.device = getOrdinal()};
+  Pool pool;
+  call({"hipMemPoolCreate", "cuMemPoolCreate"}, &pool, &properties);
+  uint64_t never = UINT64_MAX;
+  call({"hipMemPoolSetAttribute", "cuMemPoolSetAttribute"}, pool,
+       kPoolReleaseThreshold, &never);
+  return pool;
+}
+
+void *Driver::allocate(size_t bytes, Pool pool, Stream stream) {
+  void *pointer = nullptr;
+  if (bytes)
+    call({"hipMallocFromPoolAsync", "cuMemAllocFromPoolAsync"}, &pointer, bytes,
+         pool, stream);
+  return pointer;
+}
+
+void Driver::free(void *pointer, Stream stream) {
+  if (pointer)
+    call({"hipFreeAsync", "cuMemFreeAsync"}, pointer, stream);
 }
 
 Driver::Stream Driver::createStream() {

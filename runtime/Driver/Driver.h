@@ -44,6 +44,7 @@ public:
   using Event = void *;
   using Graph = void *;
   using Module = void *;
+  using Pool = void *;
   using Grid = std::array<uint32_t, 3>;
 
   static constexpr size_t kMaxArguments = 128;
@@ -76,6 +77,12 @@ public:
   void fill(void *pointer, uint8_t byte, size_t bytes, Stream stream = nullptr);
   /// The bytes from `pointer` to the end of its allocation, if that is known.
   virtual std::optional<size_t> getBytesLeft(const void *pointer) = 0;
+
+  /// A pool of the current device that keeps what is freed for later use.
+  Pool createPool();
+  /// Both take effect in the stream's order, and are legal during a capture.
+  void *allocate(size_t bytes, Pool pool, Stream stream);
+  void free(void *pointer, Stream stream);
 
   // Streams, events and graphs.
 

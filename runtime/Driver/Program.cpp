@@ -8,18 +8,35 @@ using namespace sparselt;
 
 static constexpr uintptr_t kAlignment = LaunchDescription::kWorkspaceAlignment;
 
+LaunchDescription sparselt::readLaunchDescription(std::string_view text) {
+  std::optional<LaunchDescription> description = parseLaunchDescription(text);
+  if (!description)
+    fail(SPARSELT_COMPILER_ERROR,
+         "the launch description is malformed, or of another version");
+  return std::move(*description);
+}
+
 Program::Program(Driver &driver, std::string code,
                  LaunchDescription description)
     : driver(driver), code(std::move(code)),
       description(std::move(description)) {
-  const std::vector<Launch> &launches = this->description.launches;
-  if (this->description.getNumSlots() > kMaxSlots ||
+  findFunctions(driver.loadModule(this->code));
+}
+
+Program::Program(Driver &driver, Driver::Module module,
+                 LaunchDescription description)
+    : driver(driver), description(std::move(description)) {
+  findFunctions(module);
+}
+
+void Program::findFunctions(Driver::Module module) {
+  const std::vector<Launch> &launches = description.launches;
+  if (description.getNumSlots() > kMaxSlots ||
       std::ranges::any_of(launches, [](const Launch &launch) {
         return launch.arguments.size() > Driver::kMaxArguments;
       }))
     fail(SPARSELT_UNSUPPORTED, "the launch description is too large");
 
-  Driver::Module module = driver.loadModule(this->code);
   for (const Launch &launch : launches) {
     functions.push_back(driver.getFunction(module, launch));
     if (launch.persistent && functions.back().residentWorkgroups == 0)

@@ -7,11 +7,16 @@
 
 namespace sparselt {
 
+/// Fails with SPARSELT_COMPILER_ERROR if the text is not one.
+LaunchDescription readLaunchDescription(std::string_view text);
+
 /// Follows a launch description. It belongs to the context that was current
 /// when it was made, and is immutable, so threads may share it.
 class Program {
 public:
   Program(Driver &driver, std::string code, LaunchDescription description);
+  /// For code that several programs share.
+  Program(Driver &driver, Driver::Module module, LaunchDescription description);
 
   /// Includes the room to align a pointer to it.
   size_t getWorkspaceBytes(std::span<const int64_t> inputs) const;
@@ -24,6 +29,7 @@ private:
   static constexpr size_t kMaxSlots = 512;
   using Slots = std::array<int64_t, kMaxSlots>;
 
+  void findFunctions(Driver::Module module);
   std::span<const int64_t> evaluate(std::span<const int64_t> inputs,
                                     const void *workspace, Slots &slots) const;
 

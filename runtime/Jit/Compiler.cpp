@@ -4,7 +4,6 @@
 
 #include "Support/Environment.h"
 #include "Support/SharedLibrary.h"
-#include "sparselt-c/Compiler.h"
 
 #include <climits>
 #include <thread>
@@ -25,18 +24,6 @@ std::string findCompiler() {
       dlinfo(self, RTLD_DI_ORIGIN, folder) != 0)
     fail(SPARSELT_COMPILER_ERROR, "libsparselt.so cannot find its own folder");
   return std::string(folder) + "/libSparseLtCompiler.so";
-}
-
-decltype(sparseltCompile) *loadCompiler() {
-  auto library = SharedLibrary::open(findCompiler().c_str());
-  auto *entry =
-      library ? library->find<decltype(sparseltCompile)>("sparseltCompile")
-              : nullptr;
-  if (!entry)
-    fail(SPARSELT_COMPILER_ERROR,
-         "the kernel is not cached, and the compiler cannot be loaded: %s",
-         dlerror());
-  return entry;
 }
 
 struct Outputs {
@@ -63,9 +50,19 @@ void collect(void *context, sparseltOutputKind kind, const char *data,
 
 } // namespace
 
+CompileFunction *sparselt::loadCompiler() {
+  auto library = SharedLibrary::open(findCompiler().c_str());
+  auto *entry =
+      library ? library->find<CompileFunction>("sparseltCompile") : nullptr;
+  if (!entry)
+    fail(SPARSELT_COMPILER_ERROR, "the compiler cannot be loaded: %s",
+         dlerror());
+  return entry;
+}
+
 CompiledKernel sparselt::compile(const std::string &source,
-                                 const std::string &target) {
-  static auto *entry = loadCompiler();
+                                 const std::string &target,
+                                 CompileFunction *entry) {
   Outputs outputs;
   int failure;
   // The caller's thread may have a stack too small for LLVM, or be running exit

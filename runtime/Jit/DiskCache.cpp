@@ -48,6 +48,12 @@ std::string DiskCache::getPath(const std::string &key) const {
 
 // An entry is the digest, the launch description, a zero byte and the code.
 
+static std::string encode(const std::string &key,
+                          const CompiledKernel &kernel) {
+  std::string body = kernel.launch + '\0' + kernel.code;
+  return getDigest(key + body) + body;
+}
+
 std::optional<CompiledKernel> DiskCache::load(const std::string &key) const {
   if (isOff())
     return std::nullopt;
@@ -71,10 +77,27 @@ void DiskCache::store(const std::string &key,
                       const CompiledKernel &kernel) const {
   if (isOff())
     return;
-  std::string body = kernel.launch + '\0' + kernel.code;
-  createPrivateFolders(folder);
-  writeFileAtomically(getPath(key), getDigest(key + body) + body);
+  createFolders(folder);
+  writeFileAtomically(getPath(key), encode(key, kernel));
   trim();
+}
+
+bool DiskCache::publish(const std::string &key,
+                        const CompiledKernel &kernel) const {
+  createFolders(folder, Readers::Everyone);
+  return writeFileAtomically(getPath(key), encode(key, kernel),
+                             Readers::Everyone);
+}
+
+std::string DiskCache::explainMiss(const std::string &key) const {
+  if (isOff())
+    return "The disk cache is off";
+  std::string path = getPath(key);
+  if (access(path.c_str(), R_OK) != 0)
+    return "Cannot read " + path + ": " + std::strerror(errno);
+  if (!readTrustedFile(path, UINT64_MAX))
+    return "Someone other than this user and root can write " + path;
+  return path + " is damaged, or larger than SPARSELT_CACHE_MB";
 }
 
 void DiskCache::trim() const {

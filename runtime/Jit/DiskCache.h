@@ -30,6 +30,13 @@ public:
   /// Makes room by removing the entries that were used longest ago.
   void store(const std::string &key, const CompiledKernel &kernel) const;
 
+  /// Stores an entry that others may read, and removes none. On failure, errno
+  /// says why.
+  bool publish(const std::string &key, const CompiledKernel &kernel) const;
+
+  /// A sentence on why `load` found nothing.
+  std::string explainMiss(const std::string &key) const;
+
 private:
   bool isOff() const { return folder.empty() || maxBytes == 0; }
   std::string getPath(const std::string &key) const;

@@ -7,6 +7,10 @@
 
 namespace sparselt {
 
+/// The name of a kernel's entry in the disk cache.
+std::string getCacheKey(std::string_view name, const std::string &target,
+                        const std::string &source);
+
 /// Loads the program for `source` into the current context: from the disk cache
 /// if it is there, and otherwise through the compiler. `name` begins the names
 /// of its files.

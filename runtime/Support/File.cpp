@@ -22,20 +22,23 @@ static File adopt(int descriptor, const char *mode) {
   return {file, std::fclose};
 }
 
-void sparselt::createPrivateFolders(const std::string &path) {
+void sparselt::createFolders(const std::string &path, Readers readers) {
   size_t end = 0;
   do {
     end = path.find('/', end + 1);
-    mkdir(path.substr(0, end).c_str(), S_IRWXU);
+    mkdir(path.substr(0, end).c_str(),
+          readers == Readers::Everyone ? 0755 : 0700);
   } while (end != std::string::npos);
 }
 
 bool sparselt::writeFileAtomically(const std::string &path,
-                                   std::string_view content) {
+                                   std::string_view content, Readers readers) {
   std::string temporary = path + std::string(kTemporaryMark) + "XXXXXX";
   File file = adopt(mkostemp(temporary.data(), O_CLOEXEC), "w");
   if (!file)
     return false;
+  if (readers == Readers::Everyone)
+    fchmod(fileno(file.get()), 0644);
   if (std::fwrite(content.data(), 1, content.size(), file.get()) ==
           content.size() &&
       std::fclose(file.release()) == 0 &&

@@ -9,12 +9,16 @@
 
 namespace sparselt {
 
-/// Creates the missing folders of `path`, for this user alone, if it can.
-void createPrivateFolders(const std::string &path);
+/// Who may read what is created. Only this user may write it.
+enum class Readers { ThisUser, Everyone };
 
-/// Replaces the file by one that is private to this user. On failure the old
-/// one stays.
-bool writeFileAtomically(const std::string &path, std::string_view content);
+/// Creates the missing folders of `path`, if it can.
+void createFolders(const std::string &path,
+                   Readers readers = Readers::ThisUser);
+
+/// Replaces the file. On failure the old one stays, and errno says why.
+bool writeFileAtomically(const std::string &path, std::string_view content,
+                         Readers readers = Readers::ThisUser);
 
 /// Whether writeFileAtomically gives this name to a file that it is writing.
 bool isTemporaryFile(std::string_view name);

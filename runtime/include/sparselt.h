@@ -246,6 +246,67 @@ SPARSELT_API sparseltStatus sparseltSearchMatmul(
     const sparseltProblem *problem, void *workspace, size_t workspaceBytes,
     sparseltStream stream, int32_t iterations, int32_t *scheduleIndex);
 
+/*===----------------------------------------------------------------------===*\
+|* Ahead of time
+\*===----------------------------------------------------------------------===*/
+
+typedef struct {
+  size_t problems, kernels;
+  /* The kernels that the folder did not have yet. */
+  size_t compiled;
+} sparseltFillCounts;
+
+/* Makes `folder` a disk cache with the kernels for a list of problems, whose
+ * text docs/deployment.md describes. Needs no device. `computeUnits` are those
+ * of the device that will serve; 0 stands for the ones recorded in the list, or
+ * else for those of the target's typical card. `counts` may be NULL. */
+SPARSELT_API sparseltStatus sparseltFillCache(
+    const char *folder, const char *list, size_t listBytes, const char *target,
+    int32_t computeUnits, sparseltFillCounts *counts);
+
+/*===----------------------------------------------------------------------===*\
+|* Compiled programs
+\*===----------------------------------------------------------------------===*/
+
+/* Until the matching sparseltEndPrograms, code from --sparselt-pipeline that
+ * this thread runs queues its work on `stream`, and does nothing after its
+ * first failure. Otherwise it uses the default stream, and prints failures to
+ * stderr. The pairs do not nest. See docs/embedding.md. */
+SPARSELT_API void sparseltBeginPrograms(sparseltStream stream);
+
+/* Returns that first failure. Does not wait for the stream. */
+SPARSELT_API sparseltStatus sparseltEndPrograms(void);
+
+/* The rest is what such code calls. `state` points to a pointer of its module,
+ * which starts as NULL. */
+
+/* A memref among a program's arguments. */
+typedef struct {
+  /* Which of the inputs is its base pointer. */
+  int64_t input;
+  /* Bytes that must divide the address of its first element. */
+  int64_t alignment;
+  int64_t isWritten;
+  int64_t elementBytes;
+  /* In elements. Unused axes have the size 1. */
+  int64_t offset, sizes[3], strides[3];
+} sparseltProgramBuffer;
+
+/* Follows the launch description `launch`, with the kernels in `code`. */
+SPARSELT_API void sparseltProgramRun(void **state, const char *code,
+                                     size_t codeBytes, const char *launch,
+                                     const int64_t *inputs, size_t numInputs,
+                                     const sparseltProgramBuffer *buffers,
+                                     size_t numBuffers);
+
+/* Device memory in the order of the stream. NULL after a failure. */
+SPARSELT_API void *sparseltProgramAllocate(size_t bytes);
+SPARSELT_API void sparseltProgramFree(void *pointer);
+
+/* The device's copy of a constant of the module, made on first use. */
+SPARSELT_API const void *
+sparseltProgramGetConstant(void **state, const void *constant, size_t bytes);
+
 #ifdef __cplusplus
 }
 #endif

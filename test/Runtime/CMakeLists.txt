@@ -21,7 +21,7 @@ endfunction()
 # Without a device.
 
 add_runtime_executable(runtime-unit-tests DiskCacheTest.cpp OperandTest.cpp
-                       LINK SparseLtRuntime GTest::gtest_main)
+                       ProblemListTest.cpp LINK SparseLtRuntime GTest::gtest_main)
 add_runtime_test(unit runtime-unit-tests)
 
 if(CUDA_INCLUDE_DIR)

@@ -13,27 +13,34 @@ static constexpr size_t gapBytes = 64 << 10;
 /// Larger allocations stay untouched, and so cost nothing until they are used.
 static constexpr size_t maxPoisonedBytes = 1 << 20;
 
+static hipError_t allocate(Runtime &runtime, void **pointer, size_t bytes,
+                           Region::Kind kind, int ordinal) {
+  if (hipError_t error = setResult(pointer, nullptr))
+    return error;
+  if (bytes == 0)
+    return hipSuccess;
+  Device &device = runtime.devices[ordinal];
+  if (bytes > runtime.target->memoryBytes - device.allocatedBytes)
+    return hipErrorOutOfMemory;
+  void *base = mmap(nullptr, bytes + gapBytes, PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (base == MAP_FAILED)
+    return hipErrorOutOfMemory;
+  if (bytes <= maxPoisonedBytes)
+    std::fill_n(static_cast<U32 *>(base), (bytes + 3) / 4, poison);
+  if (kind != Region::PinnedHost)
+    device.allocatedBytes += bytes;
+  runtime.memory.add({addressOf(base), bytes, kind, ordinal});
+  return setResult(pointer, base);
+}
+
 static hipError_t allocate(void **pointer, size_t bytes, Region::Kind kind) {
   return Runtime::call([&](Runtime &runtime) {
     if (hipError_t error = setResult(pointer, nullptr))
       return error;
     if (hipError_t error = runtime.checkNotCapturing())
       return error;
-    if (bytes == 0)
-      return hipSuccess;
-    Device &device = runtime.currentDevice();
-    if (bytes > runtime.target->memoryBytes - device.allocatedBytes)
-      return hipErrorOutOfMemory;
-    void *base = mmap(nullptr, bytes + gapBytes, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (base == MAP_FAILED)
-      return hipErrorOutOfMemory;
-    if (bytes <= maxPoisonedBytes)
-      std::fill_n(static_cast<U32 *>(base), (bytes + 3) / 4, poison);
-    if (kind != Region::PinnedHost)
-      device.allocatedBytes += bytes;
-    runtime.memory.add({addressOf(base), bytes, kind, thisThread().device});
-    return setResult(pointer, base);
+    return allocate(runtime, pointer, bytes, kind, thisThread().device);
   });
 }
 
@@ -88,6 +95,56 @@ hipError_t hipFree(void *pointer) {
 
 hipError_t hipHostFree(void *pointer) {
   return deallocate(pointer, {Region::PinnedHost}, hipErrorInvalidValue);
+}
+
+// A pool reuses nothing, so that a use after a free is a fault.
+
+hipError_t hipMemPoolCreate(hipMemPool_t *pool,
+                            const hipMemPoolProps *properties) {
+  return Runtime::call([&](Runtime &runtime) {
+    // Only pinned memory on a device can be pooled.
+    if (!properties || properties->allocType != 1 ||
+        properties->location.type != 1 ||
+        !runtime.isDevice(properties->location.id))
+      return hipErrorInvalidValue;
+    return setResult(pool, runtime.pools.add(properties->location.id));
+  });
+}
+
+hipError_t hipMemPoolSetAttribute(hipMemPool_t pool, hipMemPoolAttr attribute,
+                                  void *value) {
+  return Runtime::call([&](Runtime &runtime) {
+    return runtime.pools.find(pool) && value &&
+                   attribute == hipMemPoolAttrReleaseThreshold
+               ? hipSuccess
+               : hipErrorInvalidValue;
+  });
+}
+
+hipError_t hipMallocFromPoolAsync(void **pointer, size_t bytes,
+                                  hipMemPool_t pool, hipStream_t stream) {
+  return Runtime::call([&](Runtime &runtime) {
+    const int *device = runtime.pools.find(pool);
+    if (!device || !runtime.findStream(stream))
+      return hipErrorInvalidHandle;
+    return allocate(runtime, pointer, bytes, Region::Device, *device);
+  });
+}
+
+hipError_t hipFreeAsync(void *pointer, hipStream_t handle) {
+  return Runtime::call([&](Runtime &runtime) {
+    std::optional<Stream> stream = runtime.findStream(handle);
+    if (!stream)
+      return hipErrorInvalidHandle;
+    const Region *region = runtime.memory.find(addressOf(pointer));
+    if (!region || region->base != addressOf(pointer) ||
+        region->kind != Region::Device)
+      return hipErrorInvalidValue;
+    // A graph keeps its memory for each of its launches.
+    if (!stream->capture)
+      release(runtime, *region);
+    return hipSuccess;
+  });
 }
 
 hipError_t hipHostRegister(void *pointer, size_t bytes, unsigned) {

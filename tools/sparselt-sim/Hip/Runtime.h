@@ -122,6 +122,8 @@ public:
   std::vector<Device> devices;
   AddressSpace memory;
   HandleTable<hipStream_t, Stream> streams;
+  /// The device of each.
+  HandleTable<hipMemPool_t, int> pools;
   HandleTable<hipEvent_t, Event> events;
   HandleTable<hipModule_t, std::shared_ptr<Module>> modules;
   HandleTable<hipFunction_t, Function> functions;

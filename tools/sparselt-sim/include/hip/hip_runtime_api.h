@@ -214,6 +214,29 @@ hipError_t hipMemGetAddressRange(hipDeviceptr_t *base, size_t *bytes,
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes,
                                    const void *pointer);
 
+typedef struct ihipMemPoolHandle_t *hipMemPool_t;
+typedef enum hipMemPoolAttr {
+  hipMemPoolAttrReleaseThreshold = 4
+} hipMemPoolAttr;
+typedef struct hipMemPoolProps {
+  int allocType;
+  int handleTypes;
+  struct {
+    int type, id;
+  } location;
+  void *win32SecurityAttributes;
+  size_t maxSize;
+  unsigned char reserved[56];
+} hipMemPoolProps;
+
+hipError_t hipMemPoolCreate(hipMemPool_t *pool,
+                            const hipMemPoolProps *properties);
+hipError_t hipMemPoolSetAttribute(hipMemPool_t pool, hipMemPoolAttr attribute,
+                                  void *value);
+hipError_t hipMallocFromPoolAsync(void **pointer, size_t bytes,
+                                  hipMemPool_t pool, hipStream_t stream);
+hipError_t hipFreeAsync(void *pointer, hipStream_t stream);
+
 hipError_t hipMemcpy(void *to, const void *from, size_t bytes,
                      hipMemcpyKind kind);
 hipError_t hipMemcpyAsync(void *to, const void *from, size_t bytes,

@@ -1,0 +1,94 @@
+//===- Fields.h - The fields of a line in a problem list --------*- C++ -*-===//
+//
+// Each field is listed once, for both directions: `io` writes it or reads it. A
+// line leaves out what is usual, which for a number is 0.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPARSELT_RUNTIME_AOT_FIELDS_H
+#define SPARSELT_RUNTIME_AOT_FIELDS_H
+
+#include "Core/Operand.h"
+#include "Core/Packing.h"
+
+namespace sparselt::fields {
+
+inline constexpr std::string_view kActivations[] = {
+    "identity",    "relu",    "clipped_relu", "leaky_relu", "gelu",
+    "scaled_gelu", "sigmoid", "tanh",         "abs"};
+static_assert(std::size(kActivations) == SPARSELT_ABS + 1);
+
+inline std::string_view getTypeName(sparseltType type) {
+  return getName(getElementType("a matrix", type));
+}
+
+/// A matrix whose `lines` rows of `length` elements follow each other.
+inline sparseltMatrix byRows(sparseltType type, int64_t lines, int64_t length) {
+  return {nullptr, type, length, 1, lines * length};
+}
+inline sparseltMatrix byColumns(sparseltType type, int64_t lines,
+                                int64_t length) {
+  return {nullptr, type, 1, length, lines * length};
+}
+
+void transfer(auto &io, sparseltSparseMatrix &sparse, sparseltType type,
+              int64_t m, int64_t k) {
+  int bytes = getBytes(getElementType("the problem", type));
+  io.matrix("values", sparse.values, byRows(type, m, k / 2));
+  io.matrix("positions", sparse.positions,
+            byRows(SPARSELT_I8, m, k / getColumnsPerPositionByte(bytes)));
+}
+
+/// The usual layouts are those of a linear layer, with a column for each token.
+void transfer(auto &io, sparseltProblem &problem, std::string &schedule,
+              Device &device) {
+  io.batch(problem.batch);
+  io.size("m", problem.m);
+  io.size("n", problem.n);
+  io.size("k", problem.k);
+  sparseltType type = problem.b.type;
+  io.type(type);
+  transfer(io, problem.a, type, problem.m, problem.k);
+  io.matrix("b", problem.b, byColumns(type, problem.n, problem.k));
+  io.matrix("d", problem.d, byColumns(type, problem.n, problem.m));
+
+  sparseltMatrix full = byColumns(SPARSELT_NONE, problem.n, problem.m);
+  sparseltMatrix perRow{.rowStride = 1};
+  io.matrix("c", problem.c, full);
+  io.matrix("alpha_vector", problem.alphaVector, perRow);
+  io.matrix("beta_vector", problem.betaVector, perRow);
+  io.matrix("bias", problem.bias, perRow);
+  io.matrix("gate", problem.gate, full);
+  io.activation(problem.activation);
+
+  // Of the scalars, only an alpha of 0 has a kernel of its own.
+  int skipsProduct = problem.alpha == 0;
+  io.number("zero_alpha", skipsProduct);
+  problem.alpha = skipsProduct ? 0 : 1;
+  static_assert(SPARSELT_FAST_ACCUMULATION == 1);
+  io.number("fast_accumulation", problem.flags);
+
+  io.number("schedule_index", problem.scheduleIndex);
+  io.number("split_k", problem.splitK);
+  io.text("schedule", schedule);
+  io.text("target", device.target);
+  io.number("compute_units", device.computeUnits);
+}
+
+void transfer(auto &io, Packing &packing) {
+  auto &[batch, m, k] = packing.shape;
+  io.batch(batch);
+  io.size("m", m);
+  io.size("k", k);
+  sparseltType type = packing.dense.type;
+  io.type(type);
+  io.matrix("dense", packing.dense, byRows(type, m, k));
+  if (packing.operation >= Operation::Compress)
+    transfer(io, packing.sparse, type, m, k);
+  else if (packing.operation != Operation::Check)
+    io.matrix("pruned", packing.result, byRows(type, m, k));
+}
+
+} // namespace sparselt::fields
+
+#endif // SPARSELT_RUNTIME_AOT_FIELDS_H

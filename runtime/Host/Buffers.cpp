@@ -1,0 +1,164 @@
+//===- Buffers.cpp - The memory of compiled programs ----------------------===//
+
+#include "Host/Buffers.h"
+
+#include "Core/Operand.h"
+
+#include <algorithm>
+#include <cinttypes>
+#include <map>
+
+using namespace sparselt;
+
+void DeviceDeleter::operator()(void *pointer) const noexcept try {
+  if (stream)
+    Driver::get().free(pointer, *stream);
+  else
+    Driver::get().free(pointer);
+} catch (...) { // NOLINT(bugprone-empty-catch): the next call will fail too.
+}
+
+DeviceMemory sparselt::upload(const void *data, size_t bytes) {
+  DeviceMemory memory(Driver::get().allocate(bytes));
+  Driver::get().copy(memory.get(), data, bytes);
+  return memory;
+}
+
+void *sparselt::allocateOnStream(size_t bytes, Driver::Stream stream) {
+  static auto &mutex = *new std::mutex;
+  static auto &pools = *new std::map<uint64_t, Driver::Pool>;
+  if (bytes == 0)
+    return nullptr;
+  Driver &driver = Driver::get();
+  std::unique_lock lock(mutex);
+  Driver::Pool &pool = pools[driver.getContextId()];
+  if (!pool)
+    pool = driver.createPool();
+  lock.unlock();
+  return driver.allocate(bytes, pool, stream);
+}
+
+namespace {
+
+/// The bytes from a buffer's lowest element to its highest.
+struct Span {
+  char *begin, *end;
+  const sparseltProgramBuffer *buffer;
+};
+
+/// Stands in for the buffers that lie in plain host memory.
+class Staging {
+public:
+  void add(const Span &span) { spans.push_back(span); }
+  bool isEmpty() const { return spans.empty(); }
+
+  /// Copies the buffers to the device, and points `inputs` at the copies.
+  void copyIn(std::span<int64_t> inputs);
+  void copyOut() const;
+
+private:
+  std::vector<Span> spans;
+  std::vector<DeviceMemory> copies;
+  /// For each span, how far away its copy lies.
+  std::vector<int64_t> shifts;
+};
+
+} // namespace
+
+void Staging::copyIn(std::span<int64_t> inputs) {
+  // Buffers that overlap, such as two halves of each row, share one copy.
+  std::ranges::sort(spans, {}, &Span::begin);
+  for (auto span = spans.begin(); span != spans.end();) {
+    auto first = span;
+    char *begin = span->begin, *end = span->end;
+    while (++span != spans.end() && span->begin < end)
+      end = std::max(end, span->end);
+    copies.push_back(upload(begin, end - begin));
+    int64_t shift = intptr_t(copies.back().get()) - intptr_t(begin);
+    for (; first != span; ++first) {
+      inputs[first->buffer->input] += shift;
+      shifts.push_back(shift);
+    }
+  }
+}
+
+void Staging::copyOut() const {
+  for (size_t i = 0; i < spans.size(); ++i)
+    if (auto [begin, end, buffer] = spans[i]; buffer->isWritten)
+      Driver::get().copy(begin,
+                         reinterpret_cast<void *>(intptr_t(begin) + shifts[i]),
+                         end - begin);
+}
+
+static bool isEmpty(const sparseltProgramBuffer &buffer) {
+  return std::ranges::count(buffer.sizes, 0);
+}
+
+static int64_t getFirstAddress(const sparseltProgramBuffer &buffer,
+                               std::span<const int64_t> inputs) {
+  return inputs[buffer.input] + buffer.offset * buffer.elementBytes;
+}
+
+static Span getSpan(const sparseltProgramBuffer &buffer,
+                    std::span<const int64_t> inputs) {
+  int64_t begin = getFirstAddress(buffer, inputs);
+  int64_t end = begin + buffer.elementBytes;
+  for (int axis = 0; axis < 3; ++axis) {
+    int64_t reach =
+        (buffer.sizes[axis] - 1) * buffer.strides[axis] * buffer.elementBytes;
+    (reach < 0 ? begin : end) += reach;
+  }
+  return {reinterpret_cast<char *>(begin), reinterpret_cast<char *>(end),
+          &buffer};
+}
+
+static void launch(const Program &program, std::span<const int64_t> inputs,
+                   std::span<const sparseltProgramBuffer> buffers,
+                   Driver::Stream stream) {
+  for (const sparseltProgramBuffer &buffer : buffers)
+    if (int64_t address = getFirstAddress(buffer, inputs);
+        !isEmpty(buffer) && address % buffer.alignment)
+      fail(SPARSELT_INVALID_ARGUMENT,
+           "memref %td of a program must be aligned to %" PRId64
+           " bytes, but is at %#" PRIx64
+           "; sparselt.facts on the argument can allow less",
+           &buffer - buffers.data(), buffer.alignment, address);
+  size_t bytes = program.getWorkspaceBytes(inputs);
+  DeviceMemory workspace(allocateOnStream(bytes, stream), {stream});
+  program.run(inputs, workspace.get(), bytes, stream);
+}
+
+void sparselt::runProgram(const Program &program,
+                          std::span<const int64_t> inputs,
+                          std::span<const sparseltProgramBuffer> buffers,
+                          Driver::Stream stream) {
+  Driver &driver = Driver::get();
+  Staging staging;
+  bool writes = false;
+  for (const sparseltProgramBuffer &buffer : buffers) {
+    if (size_t(buffer.input) >= inputs.size() || buffer.alignment < 1)
+      fail(SPARSELT_INVALID_ARGUMENT, "a program's buffer is malformed");
+    for (int64_t size : buffer.sizes)
+      checkSize("the size of a memref", size);
+    if (isEmpty(buffer))
+      continue;
+    if (!inputs[buffer.input])
+      fail(SPARSELT_INVALID_ARGUMENT,
+           "memref %td of a program must not be NULL",
+           &buffer - buffers.data());
+    writes |= buffer.isWritten;
+    if (Span span = getSpan(buffer, inputs); !driver.getBytesLeft(span.begin))
+      staging.add(span);
+  }
+  if (!writes)
+    return;
+  // A graph's own allocations are unknown to the driver until it is launched.
+  if (staging.isEmpty() || driver.isCapturing(stream))
+    return launch(program, inputs, buffers, stream);
+
+  std::vector<int64_t> staged(inputs.begin(), inputs.end());
+  staging.copyIn(staged);
+  launch(program, staged, buffers, stream);
+  driver.synchronize(stream);
+  staging.copyOut();
+}

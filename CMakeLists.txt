@@ -31,6 +31,9 @@ if(SPARSELT_SANITIZE)
   return()
 endif()
 
+set(SparseLt_LLVM_TOOLS_DIR ${LLVM_TOOLS_BINARY_DIR})
+include(SparseLtProgram)
+
 add_subdirectory(lib)
 add_subdirectory(runtime)
 add_subdirectory(tools)
@@ -39,3 +42,6 @@ add_subdirectory(examples)
 if(BUILD_TESTING)
   add_subdirectory(test)
 endif()
+
+include(Install)
+include(References)

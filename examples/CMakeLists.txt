@@ -1,3 +1,12 @@
+# Builds within sparselt, and on its own against an installed hipsparselt.
+cmake_minimum_required(VERSION 3.25)
+project(sparselt-examples C)
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(hipsparselt REQUIRED)
+else()
+  add_subdirectory(mlp)
+endif()
+
 add_executable(sparselt-example-linear linear.c device.c)
 target_link_libraries(sparselt-example-linear PRIVATE
-  hipsparselt m ${CMAKE_DL_LIBS})
+  roc::hipsparselt m ${CMAKE_DL_LIBS})

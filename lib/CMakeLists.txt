@@ -26,21 +26,27 @@ sparselt_tablegen(Dialect/SparseLt.td
   Types.h.inc -gen-typedef-decls        Types.cpp.inc -gen-typedef-defs
   Ops.h.inc -gen-op-decls               Ops.cpp.inc -gen-op-defs)
 sparselt_tablegen(Transforms/Passes.td Passes.h.inc "-gen-pass-decls,-name=Transform")
+sparselt_tablegen(Host/Passes.td Passes.h.inc "-gen-pass-decls,-name=Host")
 sparselt_tablegen(Conversion/Passes.td Passes.h.inc "-gen-pass-decls,-name=Conversion")
 sparselt_tablegen(FrontEnd/Passes.td Passes.h.inc "-gen-pass-decls,-name=FrontEnd")
 
 # The compiler without MLIR's libraries: tools link it to the shared ones, and
 # the JIT to a private copy.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-     Dialect/*.cpp Support/*.cpp Transforms/*.cpp Conversion/*.cpp Target/*.cpp Pipelines/*.cpp)
+     Dialect/*.cpp Support/*.cpp Transforms/*.cpp Conversion/*.cpp Target/*.cpp
+     Host/*.cpp Pipelines/Ladder.cpp)
 add_library(SparseLtPasses STATIC ${sources} ${generated})
-target_include_directories(SparseLtPasses SYSTEM
-  PUBLIC ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/include)
+set(headers ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/include)
+target_include_directories(SparseLtPasses SYSTEM PUBLIC "$<BUILD_INTERFACE:${headers}>")
 target_include_directories(SparseLtPasses PRIVATE .)
 target_link_libraries(SparseLtPasses PUBLIC SparseLtModel)
+# See Target/Link.cpp.
+target_link_options(SparseLtPasses
+  INTERFACE LINKER:--wrap=_ZN4llvm2cl25ResetAllOptionOccurrencesEv)
 target_precompile_headers(SparseLtPasses PRIVATE Precompiled.h)
 # The compiler's time is spent in LLVM, so its own code gains nothing from -O2.
 target_compile_options(SparseLtPasses PRIVATE -O1 -fpch-instantiate-templates)
 
 add_subdirectory(FrontEnd)
+add_subdirectory(Pipelines)
 add_subdirectory(CAPI)

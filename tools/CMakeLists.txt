@@ -1,4 +1,5 @@
 add_subdirectory(Reference)
+add_subdirectory(plugin)
 add_subdirectory(sparselt-bench)
 add_subdirectory(sparselt-compile)
 add_subdirectory(sparselt-opt)

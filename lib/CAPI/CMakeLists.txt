@@ -1,3 +1,9 @@
+# The passes for MLIR's C API. That API's archive is named as a file, since its
+# target would add a static MLIR to the shared one.
+add_library(SparseLtCAPI STATIC Passes.cpp)
+target_link_libraries(SparseLtCAPI PUBLIC SparseLtPipelines $<TARGET_FILE:MLIRCAPIIR>)
+target_compile_options(SparseLtCAPI PRIVATE -O0)
+
 # The JIT: the whole compiler with a private copy of LLVM, behind one C function.
 include(StaticLLVM)
 

@@ -15,7 +15,7 @@ int sparseltCompile(const char *source, const char *target,
     sink(sinkContext, kind, data.data(), data.size());
   };
   DialectRegistry registry;
-  registerDialects(registry);
+  registerLadderDialects(registry);
   registerTranslations(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.printOpOnDiagnostic(false);
@@ -30,7 +30,7 @@ int sparseltCompile(const char *source, const char *target,
   // The parser has verified the input; the tests verify every rung.
   PassManager passes(&context);
   passes.enableVerifier(false);
-  buildPipeline(passes, target);
+  buildLadder(passes, target);
   if (!module || failed(passes.run(*module)))
     return 1;
   FailureOr<LaunchDescription> launches = translateToLaunchDescription(*module);

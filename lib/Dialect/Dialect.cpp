@@ -102,7 +102,9 @@ LogicalResult SparseLtDialect::verifyOperationAttribute(Operation *op,
     return success();
   }
   if ((name == kScheduleAttrName && isa<ScheduleAttr>(value)) ||
-      (name == kOccupancyAttrName && isa<IntegerAttr>(value)) ||
+      ((name == kOccupancyAttrName || name == kOutputsAttrName) &&
+       isa<IntegerAttr>(value)) ||
+      ((name == kCodeAttrName || name == kLaunchAttrName) && text) ||
       (llvm::is_contained(
            {kPipelinedAttrName, kPersistentAttrName, kOverlapsAttrName},
            name) &&

@@ -1,4 +1,4 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(SparseLtModel STATIC ${sources})
 target_include_directories(SparseLtModel
-  PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ..)
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE ..)

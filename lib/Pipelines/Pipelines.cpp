@@ -1,53 +1,60 @@
-//===- Pipelines.cpp - The whole ladder -----------------------------------===//
+//===- Pipelines.cpp - From another compiler's IR to runtime calls --------===//
 
 #include "sparselt/Pipelines/Pipelines.h"
-#include "Transforms/KernelDialects.h"
 #include "sparselt/Conversion/Passes.h"
+#include "sparselt/Host/Passes.h"
+#include "sparselt/Pipelines/FrontEnd.h"
 #include "sparselt/Transforms/Passes.h"
 
-#include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
-#include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/Transforms/Passes.h"
+#include <mutex>
 
 using namespace mlir;
+using namespace sparselt;
 
-void sparselt::buildPipeline(OpPassManager &passes, StringRef target) {
-  passes.addPass(createSchedulePass({.target = target.str()}));
-  passes.addPass(createTilePass());
-  passes.addPass(createSpecializeWarpsPass());
-  passes.addPass(createPipelineLoopsPass());
-  passes.addPass(createStageEpiloguePass());
-  passes.addPass(createConvertTilesToLanesPass());
-  OpPassManager &kernels = passes.nest<gpu::GPUModuleOp>();
-  kernels.addPass(createLoopInvariantCodeMotionPass());
-  kernels.addPass(createCSEPass());
-  passes.addPass(createInterleavePass());
-  passes.addPass(createConvertLanesToLLVMPass());
+void sparselt::buildPipeline(OpPassManager &passes,
+                             const PipelineOptions &options) {
+  buildFrontEndPipeline(passes);
+  passes.addPass(createOutlinePass({.target = options.target,
+                                    .decodeTokens = options.decodeTokens,
+                                    .prefillTokens = options.prefillTokens}));
+  if (options.stopAt >= Stage::Kernels)
+    passes.addPass(createLowerProgramsPass());
+  if (options.stopAt >= Stage::Code)
+    passes.addPass(createSerializeProgramsPass());
+  if (options.stopAt >= Stage::Calls)
+    passes.addPass(createConvertProgramsToCallsPass());
 }
 
 void sparselt::registerDialects(DialectRegistry &registry) {
-  registry.insert<SparseLtDialect, arith::ArithDialect, func::FuncDialect,
-                  gpu::GPUDialect, LLVM::LLVMDialect, math::MathDialect,
-                  memref::MemRefDialect, NVVM::NVVMDialect, ROCDL::ROCDLDialect,
-                  scf::SCFDialect, vector::VectorDialect>();
+  registerFrontEndDialects(registry);
+  registerLadderDialects(registry);
 }
 
 namespace {
-struct Options : PassPipelineOptions<Options> {
+struct LadderOptions : PassPipelineOptions<LadderOptions> {
   Option<std::string> target{
       *this, "target", llvm::cl::desc("The chip, such as gfx942 or sm_90a")};
 };
 } // namespace
 
-void sparselt::registerPasses() {
+static void registerAll() {
+  registerFrontEnd();
   registerTransformPasses();
   registerConversionPasses();
-  PassPipelineRegistration<Options>(
-      "sparselt-pipeline",
-      "Lowers ops on whole matrices to ROCDL or NVVM kernels",
-      [](OpPassManager &passes, const Options &options) {
-        buildPipeline(passes, options.target);
+  registerHostPasses();
+  PassPipelineRegistration<LadderOptions>(
+      "sparselt-ladder", "Lowers ops on whole memrefs to ROCDL or NVVM kernels",
+      [](OpPassManager &passes, const LadderOptions &options) {
+        buildLadder(passes, options.target);
       });
+  PassPipelineRegistration<PipelineOptions>(
+      "sparselt-pipeline",
+      "Replaces 2:4 matmuls by embedded code and calls into libsparselt.so",
+      buildPipeline);
+}
+
+void sparselt::registerPasses() {
+  // MLIR lets a pipeline be registered only once.
+  static std::once_flag registered;
+  std::call_once(registered, registerAll);
 }

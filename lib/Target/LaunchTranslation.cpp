@@ -296,15 +296,20 @@ LogicalResult Translator::translate(func::FuncOp function) {
 }
 
 FailureOr<LaunchDescription>
+sparselt::translateToLaunchDescription(func::FuncOp function) {
+  const Target *target = findTarget(function);
+  Translator translator;
+  if (!target || failed(translator.translate(function)))
+    return failure();
+  translator.description.target = target->name;
+  return std::move(translator.description);
+}
+
+FailureOr<LaunchDescription>
 sparselt::translateToLaunchDescription(ModuleOp module) {
   auto functions = module.getOps<func::FuncOp>();
   if (!llvm::hasSingleElement(functions))
     return emitError(module.getLoc()) << "expected one func.func, but found "
                                       << llvm::range_size(functions);
-  const Target *target = findTarget(module);
-  Translator translator;
-  if (!target || failed(translator.translate(*functions.begin())))
-    return failure();
-  translator.description.target = target->name;
-  return std::move(translator.description);
+  return translateToLaunchDescription(*functions.begin());
 }

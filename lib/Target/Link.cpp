@@ -5,6 +5,8 @@
 #include "lld/Common/Driver.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Parallel.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <fcntl.h>
@@ -16,6 +18,26 @@
 LLD_HAS_DRIVER(elf)
 
 using namespace llvm;
+
+// LLD begins by resetting every command-line option of the LLVM that it shares
+// with its host. Whatever links this file has that call redirected here, by the
+// linker's --wrap, and it goes on unless the link is ours.
+static thread_local bool isLinking = false;
+
+void resetOptions() asm("__real__ZN4llvm2cl25ResetAllOptionOccurrencesEv");
+void guardOptions() asm("__wrap__ZN4llvm2cl25ResetAllOptionOccurrencesEv");
+void guardOptions() {
+  if (!isLinking)
+    resetOptions();
+}
+
+static lld::Result runLld(ArrayRef<const char *> arguments, raw_ostream &log) {
+  static std::mutex globalStateOfLld;
+  std::lock_guard lock(globalStateOfLld);
+  SaveAndRestore linking(isLinking, true);
+  SaveAndRestore threads(parallel::strategy);
+  return lld::lldMain(arguments, log, log, {{lld::Gnu, &lld::elf::link}});
+}
 
 static std::string getPath(int descriptor) {
   return "/proc/self/fd/" + std::to_string(descriptor);
@@ -51,11 +73,7 @@ Expected<std::string> sparselt::linkCodeObject(StringRef object) {
                              from.c_str(),
                              "-o",
                              to.c_str()};
-  static std::mutex globalStateOfLld;
-  std::unique_lock lock(globalStateOfLld);
-  lld::Result result =
-      lld::lldMain(arguments, log, log, {{lld::Gnu, &lld::elf::link}});
-  lock.unlock();
+  lld::Result result = runLld(arguments, log);
   close(output[1]);
   reader.join();
   if (result.retCode != 0)

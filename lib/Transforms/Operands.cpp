@@ -96,6 +96,13 @@ sparselt::getMatrixOps(Operation *root) {
   return ops;
 }
 
+LogicalResult sparselt::verifyOnHost(Operation *op, Operation *module) {
+  if (SymbolTable::getNearestSymbolTable(op) != module ||
+      op->getParentOp() == module || op->getParentOfType<gpu::LaunchOp>())
+    return op->emitOpError("must be in a host function of the top module");
+  return success();
+}
+
 LogicalResult sparselt::verifyAddressable(DestinationStyleOpInterface op) {
   if (!op.hasPureBufferSemantics())
     return op->emitOpError("must work on memrefs to become a kernel");

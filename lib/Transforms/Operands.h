@@ -29,6 +29,9 @@ struct HostOperand {
 llvm::SmallVector<mlir::DestinationStyleOpInterface>
 getMatrixOps(mlir::Operation *root);
 
+/// Checks that `op` lies in a function of `module`, and not in a kernel.
+mlir::LogicalResult verifyOnHost(mlir::Operation *op, mlir::Operation *module);
+
 /// Checks that `op` has buffers that a kernel can address.
 mlir::LogicalResult verifyAddressable(mlir::DestinationStyleOpInterface op);
 

@@ -1,7 +1,7 @@
 //===- Schedule.cpp - Choose a schedule for each matmul -------------------===//
 
+#include "Transforms/Schedule.h"
 #include "Transforms/KernelDialects.h"
-#include "Transforms/Operands.h"
 #include "sparselt/Model/ScheduleSpace.h"
 #include "sparselt/Transforms/Passes.h"
 
@@ -15,8 +15,22 @@ namespace sparselt {
 using namespace mlir;
 using namespace sparselt;
 
-static LogicalResult schedule(DestinationStyleOpInterface op,
-                              const Target &target, int64_t dynamicSize) {
+const Target *sparselt::resolveTarget(ModuleOp module, StringRef name) {
+  if (name.empty())
+    return findTarget(module);
+  const Target *target = lookupTarget(name);
+  if (!target)
+    emitError(module.getLoc(), describeUnknownTarget(name));
+  return target;
+}
+
+bool sparselt::hasDynamicTokens(MatmulOp op) {
+  return ShapedType::isDynamic(getMatmulShape(op, ShapedType::kDynamic).n);
+}
+
+LogicalResult sparselt::assignSchedule(DestinationStyleOpInterface op,
+                                       const Target &target, int64_t tokens,
+                                       int64_t dynamicSize) {
   if (failed(verifyAddressable(op)))
     return failure();
   Type element = getElementTypeOrSelf(op->getOperand(0));
@@ -27,8 +41,10 @@ static LogicalResult schedule(DestinationStyleOpInterface op,
   auto matmul = dyn_cast<MatmulOp>(*op);
   if (!matmul || !matmul.usesSum())
     return success();
-  MatmulShape shape = getMatmulShape(matmul, dynamicSize);
   if (!matmul.getSchedule()) {
+    MatmulShape shape = getMatmulShape(matmul, dynamicSize);
+    if (hasDynamicTokens(matmul))
+      shape.n = tokens;
     Schedule best =
         rankSchedules(target, target.throughput.computeUnits, shape).front();
     matmul.setScheduleAttr(ScheduleAttr::get(op.getContext(), best));
@@ -42,19 +58,13 @@ struct SchedulePass : sparselt::impl::SchedulePassBase<SchedulePass> {
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    if (!target.empty()) {
-      if (!lookupTarget(target.getValue())) {
-        emitError(module.getLoc(), describeUnknownTarget(target.getValue()));
-        return signalPassFailure();
-      }
-      module->setAttr(SparseLtDialect::kTargetAttrName,
-                      StringAttr::get(&getContext(), target));
-    }
-    const Target *chip = findTarget(module);
+    const Target *chip = resolveTarget(module, target);
     if (!chip)
       return signalPassFailure();
+    module->setAttr(SparseLtDialect::kTargetAttrName,
+                    StringAttr::get(&getContext(), chip->name));
     for (DestinationStyleOpInterface op : getMatrixOps(module))
-      if (failed(schedule(op, *chip, dynamicSize)))
+      if (failed(assignSchedule(op, *chip, dynamicSize, dynamicSize)))
         signalPassFailure();
   }
 };

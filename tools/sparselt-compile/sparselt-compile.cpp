@@ -1,8 +1,11 @@
-//===- sparselt-compile.cpp - From an .mlir file to a code object ---------===//
+//===- sparselt-compile.cpp - From IR or a list of problems to code -------===//
 
+#include "sparselt.h"
+#include "sparselt/Host/Passes.h"
 #include "sparselt/Pipelines/Pipelines.h"
 #include "sparselt/Target/Translate.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Support/FileUtilities.h"
@@ -18,11 +21,10 @@ namespace cl = llvm::cl;
 
 static cl::OptionCategory category("sparselt-compile options");
 static cl::opt<std::string> inputPath(cl::Positional, cl::Required,
-                                      cl::desc("<input .mlir>"),
-                                      cl::cat(category));
+                                      cl::desc("<input>"), cl::cat(category));
 static cl::opt<std::string> outputPath(
-    "o", cl::init("-"), cl::value_desc("file"), cl::cat(category),
-    cl::desc("The output; code gets its launch description in <file>.launch"));
+    "o", cl::init("-"), cl::value_desc("path"), cl::cat(category),
+    cl::desc("The output; code gets its launch description in <path>.launch"));
 static cl::opt<std::string>
     targetName("target", cl::Required, cl::value_desc("chip"),
                cl::desc("Such as gfx942, gfx1201, sm_80 or sm_90a"),
@@ -35,13 +37,22 @@ static cl::opt<CodeFormat> format(
                clEnumValN(CodeFormat::Assembly, "asm",
                           "AMDGPU assembly, or PTX"),
                clEnumValN(CodeFormat::LLVMIR, "llvm", "Optimised LLVM IR")));
+static cl::opt<bool> isList(
+    "problems", cl::cat(category),
+    cl::desc("The input lists problems, and the output is their kernel cache"));
+static cl::opt<int> computeUnits(
+    "compute-units", cl::value_desc("count"), cl::cat(category),
+    cl::desc("With --problems: those of the device that will serve"));
 
 static LogicalResult refuse(const Twine &message) {
   llvm::WithColor::error(llvm::errs(), "sparselt-compile") << message << "\n";
   return failure();
 }
 
-static LogicalResult write(StringRef path, StringRef content) {
+static LogicalResult write(StringRef suffix, auto content) {
+  std::string path = outputPath + suffix.str();
+  if (llvm::sys::fs::equivalent(inputPath, path))
+    return refuse("the output would overwrite the input '" + inputPath + "'");
   llvm::Error error = llvm::writeToOutput(path, [&](raw_ostream &stream) {
     stream << content;
     return llvm::Error::success();
@@ -49,14 +60,90 @@ static LogicalResult write(StringRef path, StringRef content) {
   return error ? refuse(toString(std::move(error))) : success();
 }
 
-static LogicalResult compile(const std::string &outputPath, CodeFormat format) {
+static LogicalResult fillCache(StringRef list) {
+  if (outputPath == "-")
+    return refuse("--problems needs -o, the folder of the cache");
+  if (format.getNumOccurrences())
+    return refuse("--emit does not go with --problems");
+  sparseltFillCounts counts;
+  if (sparseltFillCache(outputPath.c_str(), list.data(), list.size(),
+                        targetName.c_str(), computeUnits, &counts))
+    return refuse(inputPath + ": " + sparseltGetLastError());
+  llvm::outs() << "problems: " << counts.problems
+               << ", kernels: " << counts.kernels
+               << ", newly compiled: " << counts.compiled << "\n";
+  return success();
+}
+
+/// Whether the module is a host program to find matmuls in, rather than
+/// functions on a rung of the ladder.
+static bool isHostProgram(ModuleOp module) {
+  return module
+      .walk([](Operation *op) {
+        bool isHigher =
+            op->getName().getDialectNamespace() == "linalg" ||
+            isa<memref::AllocOp, memref::GetGlobalOp>(op) ||
+            llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>);
+        return isHigher ? WalkResult::interrupt() : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+/// Writes the code of `kernels`. Beside loadable code go the launch description
+/// of each function, and the rest of `host`, if there is one.
+static LogicalResult writeOutputs(ModuleOp kernels, ModuleOp host) {
+  FailureOr<std::string> code = translateToCode(kernels, format);
+  if (failed(code))
+    return failure();
+  if (format != CodeFormat::Loadable || outputPath == "-")
+    return write("", *code);
+
+  std::string launches;
+  for (auto function : kernels.getOps<func::FuncOp>()) {
+    FailureOr<LaunchDescription> launch =
+        translateToLaunchDescription(function);
+    if (failed(launch))
+      return failure();
+    launches += toString(*launch);
+  }
+  if (failed(write("", *code)) || failed(write(".launch", launches)))
+    return failure();
+  if (!host)
+    return success();
+  kernels.erase();
+  return write(".host.mlir", host);
+}
+
+static LogicalResult compile(ModuleOp module) {
+  bool isHost = isHostProgram(module);
+  PassManager passes(module.getContext());
+  if (isHost) {
+    PipelineOptions options;
+    options.target = targetName.getValue();
+    options.stopAt = Stage::Kernels;
+    buildPipeline(passes, options);
+  } else {
+    buildLadder(passes, targetName);
+  }
+  if (failed(applyPassManagerCLOptions(passes)) || failed(passes.run(module)))
+    return failure();
+  if (!isHost)
+    return writeOutputs(module, /*host=*/nullptr);
+  if (ModuleOp programs = getPrograms(module))
+    return writeOutputs(programs, module);
+  return emitError(module.getLoc(), "found no matmul with a 2:4 weight");
+}
+
+static LogicalResult run() {
   std::string error;
   std::unique_ptr<llvm::MemoryBuffer> input = openInputFile(inputPath, &error);
   if (!input)
     return refuse(error);
-  if (llvm::sys::fs::equivalent(inputPath, outputPath))
-    return refuse("the output would overwrite the input '" + inputPath + "'");
   StringRef text = input->getBuffer();
+  if (isList)
+    return fillCache(text);
+  if (computeUnits.getNumOccurrences())
+    return refuse("--compute-units goes with --problems only");
   text.consume_front("\xEF\xBB\xBF");
 
   DialectRegistry registry;
@@ -69,24 +156,8 @@ static LogicalResult compile(const std::string &outputPath, CodeFormat format) {
       llvm::MemoryBuffer::getMemBuffer(text, input->getBufferIdentifier()),
       SMLoc());
   SourceMgrDiagnosticHandler handler(sources, &context);
-
   auto module = parseSourceFile<ModuleOp>(sources, &context);
-  PassManager passes(&context);
-  buildPipeline(passes, targetName);
-  if (!module || failed(applyPassManagerCLOptions(passes)) ||
-      failed(passes.run(*module)))
-    return failure();
-  FailureOr<std::string> code = translateToCode(*module, format);
-  if (failed(code))
-    return failure();
-  if (format == CodeFormat::Loadable && outputPath != "-") {
-    FailureOr<LaunchDescription> launches =
-        translateToLaunchDescription(*module);
-    if (failed(launches) ||
-        failed(write(outputPath + ".launch", toString(*launches))))
-      return failure();
-  }
-  return write(outputPath, *code);
+  return module ? compile(*module) : failure();
 }
 
 int main(int argc, char **argv) {
@@ -94,7 +165,8 @@ int main(int argc, char **argv) {
   cl::HideUnrelatedOptions(category);
   registerAsmPrinterCLOptions();
   registerPassManagerCLOptions();
-  cl::ParseCommandLineOptions(argc, argv, "Compiles sparselt IR for a GPU\n");
-  // LLD resets all options when it runs, so this must be a copy.
-  return failed(compile(std::string(outputPath), format));
+  cl::ParseCommandLineOptions(
+      argc, argv,
+      "Compiles sparselt IR, linalg IR or a list of problems for a GPU\n");
+  return failed(run());
 }

@@ -1,2 +1,2 @@
 add_executable(sparselt-opt sparselt-opt.cpp)
-target_link_libraries(sparselt-opt PRIVATE SparseLtFrontEnd MLIR LLVM)
+target_link_libraries(sparselt-opt PRIVATE SparseLtPipelines)

@@ -1,6 +1,5 @@
 //===- sparselt-opt.cpp - Runs any rung of the ladder ---------------------===//
 
-#include "sparselt/Pipelines/FrontEnd.h"
 #include "sparselt/Pipelines/Pipelines.h"
 
 #include "mlir/InitAllDialects.h"
@@ -11,9 +10,7 @@ int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   mlir::registerAllDialects(registry);
   sparselt::registerDialects(registry);
-  sparselt::registerFrontEndDialects(registry);
   mlir::registerTransformsPasses();
-  sparselt::registerFrontEnd();
   sparselt::registerPasses();
   return mlir::asMainReturnCode(
       mlir::MlirOptMain(argc, argv, "The sparselt optimizer\n", registry));

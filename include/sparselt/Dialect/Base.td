@@ -50,6 +50,13 @@ def SparseLt_Dialect : Dialect {
         "sparselt.persistent";
     static constexpr llvm::StringLiteral kOverlapsAttrName =
         "sparselt.overlaps_previous";
+    /// On a host function that stands for an op on whole matrices: how many of
+    /// its last arguments it writes.
+    static constexpr llvm::StringLiteral kOutputsAttrName = "sparselt.outputs";
+    /// On a host module and on the declarations of its programs: their code,
+    /// and the launch description of each.
+    static constexpr llvm::StringLiteral kCodeAttrName = "sparselt.code";
+    static constexpr llvm::StringLiteral kLaunchAttrName = "sparselt.launch";
   }];
 }
 

@@ -14,10 +14,7 @@ using namespace sparselt;
 
 static LogicalResult verifyTileable(DestinationStyleOpInterface op,
                                     ModuleOp module, const Target &target) {
-  if (op->getParentOfType<ModuleOp>() != module ||
-      op->getParentOfType<gpu::GPUModuleOp>() || op->getParentOp() == module)
-    return op->emitOpError("must be in a host function of the top module");
-  if (failed(verifyAddressable(op)))
+  if (failed(verifyOnHost(op, module)) || failed(verifyAddressable(op)))
     return failure();
   auto matmul = dyn_cast<MatmulOp>(*op);
   return matmul && matmul.usesSum() ? verifySchedule(matmul, target)

@@ -1,0 +1,7 @@
+# A program in C that runs sparselt's pipeline through MLIR's C API.
+cmake_minimum_required(VERSION 3.25)
+project(sparselt-example-embed-c C)
+find_package(SparseLt 0.1 REQUIRED)
+
+add_executable(embed-c embed.c)
+target_link_libraries(embed-c PRIVATE SparseLt::CAPI)

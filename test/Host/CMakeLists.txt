@@ -1,0 +1,10 @@
+# program-tests-sm_90a is there to be run on an H100.
+add_library(ProgramTest OBJECT ProgramTest.cpp)
+target_compile_options(ProgramTest PRIVATE -O0)
+target_link_libraries(ProgramTest PUBLIC SparseLtDriver GTest::gmock_main)
+foreach(chip gfx942 sm_90a)
+  sparselt_add_program(test-programs-${chip} Inputs/programs.mlir TARGET ${chip})
+  add_executable(program-tests-${chip})
+  target_link_libraries(program-tests-${chip} PRIVATE ProgramTest test-programs-${chip})
+endforeach()
+sparselt_add_device_test(programs gfx942 program-tests-gfx942)

@@ -1,0 +1,48 @@
+// The functions that ProgramTest.cpp calls. Each has one 128 x 128 weight w.
+
+#two_of_four = #sparse_tensor.encoding<{
+  map = (i, j) -> (i : dense, j floordiv 4 : dense, j mod 4 : structured[2, 4])
+}>
+!weight = tensor<128x128xf16, #two_of_four>
+!rows = tensor<?x128xf16>
+!columns = tensor<128x?xf16>
+
+#input = affine_map<(n, m, k) -> (n, k)>
+#weight = affine_map<(n, m, k) -> (m, k)>
+#output = affine_map<(n, m, k) -> (n, m)>
+
+// x * transpose(w) * transpose(w) + bias, where bias[m] = m % 3. The module has a
+// buffer and a constant of its own.
+func.func @twice(%w: !weight, %x: !rows) -> !rows attributes {llvm.emit_c_interface} {
+  %c0 = arith.constant 0 : index
+  %zero = arith.constant 0.0 : f16
+  %tokens = tensor.dim %x, %c0 : !rows
+  %empty = tensor.empty(%tokens) : !rows
+  %zeros = linalg.fill ins(%zero : f16) outs(%empty : !rows) -> !rows
+  %hidden = linalg.matmul indexing_maps = [#input, #weight, #output]
+      ins(%x, %w : !rows, !weight) outs(%zeros : !rows) -> !rows
+  %bias = arith.constant dense<[
+      0., 1., 2., 0., 1., 2., 0., 1., 2., 0., 1., 2., 0., 1., 2., 0.,
+      1., 2., 0., 1., 2., 0., 1., 2., 0., 1., 2., 0., 1., 2., 0., 1.,
+      2., 0., 1., 2., 0., 1., 2., 0., 1., 2., 0., 1., 2., 0., 1., 2.,
+      0., 1., 2., 0., 1., 2., 0., 1., 2., 0., 1., 2., 0., 1., 2., 0.,
+      1., 2., 0., 1., 2., 0., 1., 2., 0., 1., 2., 0., 1., 2., 0., 1.,
+      2., 0., 1., 2., 0., 1., 2., 0., 1., 2., 0., 1., 2., 0., 1., 2.,
+      0., 1., 2., 0., 1., 2., 0., 1., 2., 0., 1., 2., 0., 1., 2., 0.,
+      1., 2., 0., 1., 2., 0., 1., 2., 0., 1., 2., 0., 1., 2., 0., 1.]> : tensor<128xf16>
+  %start = linalg.broadcast ins(%bias : tensor<128xf16>) outs(%empty : !rows) dimensions = [0]
+  %y = linalg.matmul indexing_maps = [#input, #weight, #output]
+      ins(%hidden, %w : !rows, !weight) outs(%start : !rows) -> !rows
+  return %y : !rows
+}
+
+// w * x, whose lines are aligned for some token counts only.
+func.func @columns(%w: !weight, %x: !columns) -> !columns attributes {llvm.emit_c_interface} {
+  %c1 = arith.constant 1 : index
+  %zero = arith.constant 0.0 : f16
+  %tokens = tensor.dim %x, %c1 : !columns
+  %empty = tensor.empty(%tokens) : !columns
+  %zeros = linalg.fill ins(%zero : f16) outs(%empty : !columns) -> !columns
+  %y = linalg.matmul ins(%w, %x : !weight, !columns) outs(%zeros : !columns) -> !columns
+  return %y : !columns
+}

@@ -1,0 +1,7 @@
+add_library(SparseLtPlugin MODULE Plugin.cpp)
+add_library(SparseLt::Plugin ALIAS SparseLtPlugin)
+set_target_properties(SparseLtPlugin PROPERTIES PREFIX "")
+target_link_libraries(SparseLtPlugin PRIVATE SparseLtPipelines)
+target_compile_definitions(SparseLtPlugin PRIVATE SPARSELT_VERSION="${PROJECT_VERSION}")
+target_compile_options(SparseLtPlugin PRIVATE -O0)
+target_link_options(SparseLtPlugin PRIVATE LINKER:--gc-sections,--exclude-libs,ALL)

@@ -23,6 +23,7 @@ config.substitutions += [
     ("%{inputs}", f"{config.test_source_root}/Inputs"),
     ("%{layer}", f"{sys.executable} {config.test_source_root}/Inputs/layer.py"),
     ("%{lib}", f"{config.binary_dir}/lib"),
+    ("%{python}", f"{sys.executable} -B"),
     ("%{runner-utils}", f"{config.llvm_tools_dir}/../lib/libmlir_runner_utils.so"),
 ]
 

@@ -10,8 +10,9 @@ using namespace sparselt;
 
 Int Int::constant(Emitter &b, int64_t number, Type type) {
   unsigned width = type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
-  return {b, arith::ConstantOp::create(
-                 b, b.getIntegerAttr(type, APInt(64, number).trunc(width)))};
+  return {b,
+          arith::ConstantOp::create(
+              b, b.getIntegerAttr(type, APInt(64, number).sextOrTrunc(width)))};
 }
 
 Int Int::threadId(Emitter &b) {

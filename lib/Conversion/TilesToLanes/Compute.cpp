@@ -83,6 +83,18 @@ static Values lowerMma(Lowering &b, TileMmaOp op) {
   return sums;
 }
 
+/// A region also runs on the zeros past a matrix's edge. LLVM takes a division
+/// by those as proof that there is no edge, and drops the check of the load.
+static void guardDivisor(Emitter &b, Operation *op) {
+  if (!isa<arith::DivSIOp, arith::DivUIOp, arith::RemSIOp, arith::RemUIOp,
+           arith::CeilDivSIOp, arith::CeilDivUIOp, arith::FloorDivSIOp>(op))
+    return;
+  OpBuilder::InsertionGuard guard(b);
+  b.setInsertionPoint(op);
+  Int divisor(b, op->getOperand(1));
+  op->setOperand(1, divisor.equals(0).select(1, divisor));
+}
+
 static SmallVector<Values> lowerMap(Lowering &b, TileMapOp op) {
   SmallVector<std::optional<LaneTile>> inputs;
   for (Value input : op.getInputs()) {
@@ -115,7 +127,7 @@ static SmallVector<Values> lowerMap(Lowering &b, TileMapOp op) {
     IRMapping mapping;
     mapping.map(body.getArguments(), arguments);
     for (Operation &scalar : body.without_terminator())
-      b.clone(scalar, mapping);
+      guardDivisor(b, b.clone(scalar, mapping));
     auto yielded = body.getTerminator()->operand_begin();
     for (auto [type, tile] : llvm::zip_equal(op.getResultTypes(), results))
       for (Coord place : getBlock(type))

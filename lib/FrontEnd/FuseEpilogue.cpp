@@ -22,7 +22,7 @@ using namespace sparselt;
 using linalg::LinalgOp;
 
 /// Each input and output takes registers and kernel arguments.
-static constexpr unsigned kMaxInputs = 12, kMaxOutputs = 4;
+static constexpr unsigned kMaxInputs = 6, kMaxOutputs = 3;
 
 namespace {
 struct Consumer {

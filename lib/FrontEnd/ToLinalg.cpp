@@ -1,6 +1,7 @@
 //===- ToLinalg.cpp - A portable meaning for the ops on whole matrices ----===//
 
 #include "Support/Groups.h"
+#include "Support/Math/Functions.h"
 #include "sparselt/Dialect/SparseLt.h"
 #include "sparselt/FrontEnd/Passes.h"
 
@@ -34,6 +35,28 @@ static Value emitClear(Emitter &b, Value shaped) {
   return isTensor(shaped) ? fill.getResult(0) : shaped;
 }
 
+static bool isFloat8(Type type) {
+  return isa<Float8E4M3FNType, Float8E5M2Type, Float8E4M3FNUZType,
+             Float8E5M2FNUZType>(type);
+}
+
+/// Upstream cannot lower conversions of 8-bit floats for a CPU.
+static void expandFloat8(Emitter &b, Block &body) {
+  IRRewriter rewriter(b);
+  for (Operation &op : llvm::make_early_inc_range(body)) {
+    if (!isa<arith::ExtFOp, arith::TruncFOp>(op))
+      continue;
+    Emitter inner(op.getLoc(), &op, b.getListener());
+    Real in(inner, op.getOperand(0));
+    auto out = cast<FloatType>(op.getResult(0).getType());
+    if (::isFloat8(in.getType()))
+      rewriter.replaceOp(&op, Value(emitFloat8ToF32(in).to(out)));
+    else if (::isFloat8(out) && !in.isDouble())
+      rewriter.replaceOp(&op,
+                         Value(emitF32ToFloat8(in.to(b.getF32Type()), out)));
+  }
+}
+
 /// The loops that no output runs along are reductions. `body` gets an element
 /// of each input and output. Returns the new tensors, or the same memrefs.
 static Values emitGeneric(Emitter &b, ValueRange inputs, ValueRange outputs,
@@ -51,6 +74,7 @@ static Values emitGeneric(Emitter &b, ValueRange inputs, ValueRange outputs,
         Emitter inner(loc, builder);
         linalg::YieldOp::create(inner, body(inner, elements));
       });
+  expandFloat8(b, *op.getBody());
   return hasResults ? Values(op.getResults()) : Values(outputs);
 }
 
@@ -203,10 +227,10 @@ static AffineMap getLoopMap(MatmulOp op, OpOperand &operand, bool hasK) {
   return compressDims(op.getMap(operand), unused);
 }
 
-/// Within a generic op: the element of `operand` at the current indices, but at
-/// `k` along that axis.
-static Value emitElement(Emitter &b, MatmulOp op, OpOperand &operand,
-                         Value k = {}) {
+/// Within a generic op: the current indices into `operand`, but `k` along that
+/// axis.
+static Values emitIndices(Emitter &b, MatmulOp op, OpOperand &operand,
+                          Value k = {}) {
   AffineMap axes = op.getMap(operand), loops = getLoopMap(op, operand, true);
   Values indices;
   for (unsigned dimension : llvm::seq(axes.getNumResults()))
@@ -214,9 +238,17 @@ static Value emitElement(Emitter &b, MatmulOp op, OpOperand &operand,
         axes.getDimPosition(dimension) == MatmulOp::K
             ? k
             : linalg::IndexOp::create(b, loops.getDimPosition(dimension)));
-  if (isTensor(operand.get()))
-    return tensor::ExtractOp::create(b, operand.get(), indices);
-  return memref::LoadOp::create(b, operand.get(), indices);
+  return indices;
+}
+
+static Value emitLoad(Emitter &b, Value shaped, ValueRange indices) {
+  if (isTensor(shaped))
+    return tensor::ExtractOp::create(b, shaped, indices);
+  return memref::LoadOp::create(b, shaped, indices);
+}
+
+static Value emitElement(Emitter &b, MatmulOp op, OpOperand &factor, Value k) {
+  return emitLoad(b, factor.get(), emitIndices(b, op, factor, k));
 }
 
 /// The column of the dense matrix that meets the kept value number `slot`.
@@ -252,10 +284,11 @@ static Value emitSums(Emitter &b, MatmulOp op, Value room) {
 
 static Value emitGuardedElement(Emitter &b, MatmulOp op, OpOperand &input,
                                 Value guard) {
+  Values indices = emitIndices(b, op, input);
   auto branch = scf::IfOp::create(b, getElementTypeOrSelf(input.get()),
                                   isNonZero(b, guard), /*withElseRegion=*/true);
   auto read = Emitter::atBlockBegin(b.getLoc(), branch.thenBlock());
-  scf::YieldOp::create(read, emitElement(read, op, input));
+  scf::YieldOp::create(read, emitLoad(read, input.get(), indices));
   auto skip = Emitter::atBlockBegin(b.getLoc(), branch.elseBlock());
   scf::YieldOp::create(skip, emitZero(skip, branch.getType(0)));
   return branch.getResult(0);

@@ -128,7 +128,8 @@ Value sparselt::emitEmptyLike(Emitter &b, Value like, Type element, int times,
                               int over) {
   SmallVector<OpFoldResult> sizes = tensor::getMixedSizes(b, b.getLoc(), like);
   if (auto last = dyn_cast<Value>(sizes.back()))
-    sizes.back() = Value(Int(b, last) * times / over);
+    sizes.back() =
+        Value(times > 1 ? Int(b, last) * times : Int(b, last) / over);
   else
     sizes.back() =
         b.getIndexAttr(*getConstantIntValue(sizes.back()) * times / over);

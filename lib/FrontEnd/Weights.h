@@ -72,7 +72,7 @@ mlir::Value emitTranspose(Emitter &b, mlir::Value tensor,
                           llvm::ArrayRef<unsigned> order);
 
 /// A `tensor.empty` with the sizes of `like`, but for the last, which is
-/// multiplied by `times` and divided by `over`.
+/// either multiplied by `times` or divided by `over`.
 mlir::Value emitEmptyLike(Emitter &b, mlir::Value like, mlir::Type element,
                           int times, int over);
 

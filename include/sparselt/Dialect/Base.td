@@ -26,6 +26,8 @@ def SparseLt_Dialect : Dialect {
     in bits 0 and 1, the second's in bits 2 and 3. An f32 matrix keeps one of
     every two elements, and a nibble describes the four 16-bit halves of a pair.
   }];
+  // Canonicalisation makes constants.
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
   let useDefaultAttributePrinterParser = 1;
   let useDefaultTypePrinterParser = 1;
   let hasOperationAttrVerify = 1;

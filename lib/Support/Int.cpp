@@ -76,6 +76,20 @@ void sparselt::emitIf(Emitter &b, Value condition, function_ref<void()> body) {
   b.setInsertionPointAfter(branch);
 }
 
+ValueRange sparselt::emitSwitch(Emitter &b, Int which, int count,
+                                TypeRange results,
+                                function_ref<Values(int)> body) {
+  auto cases = llvm::to_vector(llvm::seq<int64_t>(1, count));
+  auto choice = scf::IndexSwitchOp::create(
+      b, results, which.to(b.getIndexType()), cases, cases.size());
+  OpBuilder::InsertionGuard guard(b);
+  for (auto [number, region] : llvm::enumerate(choice->getRegions())) {
+    b.createBlock(&region);
+    scf::YieldOp::create(b, body(number));
+  }
+  return choice.getResults();
+}
+
 Operation *sparselt::emitFor(Emitter &b, Value first, Value end,
                              Int::Operand step, ValueRange carried,
                              function_ref<Values(Int, ValueRange)> body) {

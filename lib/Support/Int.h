@@ -83,6 +83,12 @@ mlir::Value both(Emitter &b, mlir::Value lhs, mlir::Value rhs);
 /// Emits `body` under `condition`, or plainly if that is null.
 void emitIf(Emitter &b, mlir::Value condition, llvm::function_ref<void()> body);
 
+/// Emits a branch for each value below `count` that `which` may have. This is
+/// how a loop reaches registers, which have no run-time index.
+mlir::ValueRange
+emitSwitch(Emitter &b, Int which, int count, mlir::TypeRange results,
+           llvm::function_ref<llvm::SmallVector<mlir::Value>(int)> body);
+
 /// Emits `scf.for`. `body` gets the counter and the carried values, and returns
 /// the next ones.
 using Values = llvm::SmallVector<mlir::Value>;

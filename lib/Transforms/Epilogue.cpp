@@ -3,7 +3,6 @@
 #include "Transforms/Epilogue.h"
 #include "sparselt/Model/TileLayouts.h"
 
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -120,23 +119,15 @@ void Epilogue::runStaged(Emitter &b, const Target &target, Value sums,
   Value buffer = allocate(slabs.getBufferType(1));
   Value slot = Int::i32(b, 0);
 
-  // Registers have no run-time index, so each round has a case of its own.
-  auto writeSlab = [&](Int round) {
-    auto cases = llvm::to_vector(llvm::seq<int64_t>(1, slabs.getCount()));
-    auto choice = scf::IndexSwitchOp::create(
-        b, TypeRange(), round.to(b.getIndexType()), cases, cases.size());
-    OpBuilder::InsertionGuard guard(b);
-    for (auto [slab, body] : llvm::enumerate(choice->getRegions())) {
-      b.createBlock(&body);
-      slabs.write(b, slab, buffer, slot);
-      scf::YieldOp::create(b);
-    }
+  auto writeSlab = [&](int slab) {
+    slabs.write(b, slab, buffer, slot);
+    return Values();
   };
   emitFor(b, Int::i32(b, 0), Int::i32(b, slabs.getCount()), 1, {},
           [&](Int round, ValueRange) {
             run(b, slabs.type, slabs.getOrigin(origin, round), [&] {
               team.emitBarrier(b);
-              writeSlab(round);
+              emitSwitch(b, round, slabs.getCount(), {}, writeSlab);
               team.emitBarrier(b);
               return TileReadOp::create(b, slabs.type, buffer, slot, Value(),
                                         Value());

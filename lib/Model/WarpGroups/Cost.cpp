@@ -1,8 +1,8 @@
 //===- Cost.cpp - How long a kernel of warp groups should take ------------===//
 //
 // A kernel is held back by its busiest multiprocessor, by the L2 cache, by
-// memory, or by the power that its arithmetic draws. The constants are a least
-// squares fit to H100 times of the whole menu, on 15 weights with 16 to 8192
+// memory, or by the power that its arithmetic draws. The constants are fitted
+// to H100 times of the whole menu, on 15 weights with 16 to 8192
 // tokens. Times are in nanoseconds.
 //
 //===----------------------------------------------------------------------===//
@@ -15,6 +15,7 @@ using namespace sparselt;
 
 // A step.
 constexpr double kPerSharedByte = 0.43 / 128;
+constexpr double kPerFullClock = 0.5, kUnhiddenShared = 0.35;
 constexpr double kPerFetchedByte = 1 / 179.0;
 constexpr double kPerSparseRow = 1.26;
 constexpr double kMultiplyLatency = 100;
@@ -22,19 +23,25 @@ constexpr double kFetchLatency = 840;
 // A tile.
 constexpr double kPerTile = 520;
 constexpr double kPerOutput = 0.041;
-constexpr double kPerSplitTile = 790;
-constexpr double kPerSplitOutput = 0.18;
+constexpr double kPerSplitTile = 450;
+constexpr double kPerSplitOutput = 0.15;
 // The chip.
 constexpr double kPerCacheByte = 1 / 6230.0;
-constexpr double kPerFullClockAtPowerLimit = 0.64;
-constexpr double kPerSparseByteAtPowerLimit = 0.001;
-constexpr double kClusterStart = 840;
-constexpr double kUnhiddenStart = 670;
+constexpr double kPerFullClockAtPowerLimit = 0.6;
+/// An instruction draws as much for its sparse factor as for these many
+/// columns.
+constexpr double kColumnsPerInstruction = 36;
+constexpr double kClusterStart = 2500;
+constexpr double kUnhiddenStart = 400;
 
 /// Workgroups that start together ask for the same dense lines at the same
-/// time, and the cache serves those once. After this many bytes of k they have
-/// drifted apart, unless a multicast keeps them in step.
-constexpr double kBytesInStep = 300 * 128, kDriftSlowdown = 1.05;
+/// time, and the cache serves those once. Over some waves they drift apart,
+/// unless a multicast keeps them in step.
+constexpr double kWavesInStep = 2, kWavesToDrift = 6, kDriftSlowdown = 0.08;
+
+/// The longer the rows, the less of the factors outlives a wave in the
+/// cache. This is the slowdown for each byte that a tile fetches per output.
+constexpr double kRefetchSlowdown = 0.0006;
 
 /// Larger clusters leave some multiprocessors of each processing cluster over.
 constexpr double kShareOfUnitsInLargeClusters = 0.91;
@@ -62,13 +69,15 @@ double warp_groups::estimateTime(const Target &target, int computeUnits,
   double multiply =
       kPerSharedByte * (schedule.tileM * row.values +
                         denseBytes * schedule.tileM / schedule.instruction->m);
+  double shared = multiply + kPerSharedByte * (sparseBytes + denseBytes);
+  double outputs = schedule.tileM * schedule.tileN;
+  double clocks = outputs * row.dense / target.throughput.sparseOpsPerClock;
   double step = std::max(
-      {multiply + kPerSharedByte * (sparseBytes + denseBytes),
+      {shared, kPerFullClock * clocks + kUnhiddenShared * shared,
        kPerFetchedByte * (sparseBytes + denseBytes) +
            kPerSparseRow * schedule.tileM / getSparseSpan(schedule),
        (multiply * 4 / schedule.getWaves() + kMultiplyLatency) / resident,
        (multiply + kFetchLatency) / schedule.stages / resident});
-  double outputs = schedule.tileM * schedule.tileN;
   double busiest =
       waves * (steps * step + (kPerTile + kPerOutput * outputs) / resident);
 
@@ -78,11 +87,11 @@ double warp_groups::estimateTime(const Target &target, int computeUnits,
       double(shape.batch) * shape.k / schedule.tileK *
       (shape.m * (row.values + row.positions) + shape.n * row.dense) /
       target.throughput.memoryBytesPerNanosecond;
-  double clocks =
-      steps * outputs * row.dense / target.throughput.sparseOpsPerClock;
+
   double power = workgroups / computeUnits *
-                 (kPerFullClockAtPowerLimit * clocks + kPerOutput * outputs +
-                  kPerSparseByteAtPowerLimit * steps * sparseBytes);
+                 (kPerFullClockAtPowerLimit * steps * clocks *
+                      (1 + kColumnsPerInstruction / schedule.tileN) +
+                  kPerOutput * outputs);
 
   // Limits that come close to each other add up in part.
   double cubes = 0;
@@ -93,9 +102,13 @@ double warp_groups::estimateTime(const Target &target, int computeUnits,
     time += waves * (kPerSplitTile + kPerSplitOutput * outputs);
   if (sharers > 1)
     time += kClusterStart;
-  else if (shape.n > schedule.tileN &&
-           waves / resident * steps * row.dense > kBytesInStep)
-    time *= kDriftSlowdown;
+  if (shape.n > schedule.tileN) {
+    double drift =
+        std::clamp((waves / resident - kWavesInStep) / kWavesToDrift, 0.0, 1.0);
+    double refetch =
+        kRefetchSlowdown * steps * (sparseBytes + denseBytes) / outputs;
+    time *= 1 + drift * (refetch + (sharers == 1 ? kDriftSlowdown : 0));
+  }
   // The next kernel starts early only as far as it finds room.
   return time +
          kUnhiddenStart *

@@ -21,9 +21,7 @@ struct Choice {
 /// are there to fill the last wave.
 static constexpr Choice kMenu[] = {
     {.m = 64, .n = 16, .warps = 4, .stepBytes = 512, .resident = 2},
-    {.m = 64, .n = 16, .warps = 4, .stepBytes = 512},
     {.m = 64, .n = 32, .warps = 4, .stepBytes = 512},
-    {.m = 64, .n = 64, .warps = 4, .stepBytes = 256, .resident = 2},
     {.m = 64, .n = 64, .warps = 4, .stepBytes = 512},
     {.m = 64, .n = 96, .warps = 4, .stepBytes = 256},
     {.m = 64, .n = 128, .warps = 4, .stepBytes = 256},

@@ -61,38 +61,55 @@ void GroupEpilogue::begin(Emitter &b, const Origin &origin) {
           b, index, type.withShape({type.getRows(), chunk.col}), origin);
 }
 
-void GroupEpilogue::storeByBoxes(Emitter &b, Value sums, const Origin &origin,
-                                 Allocator borrow) {
-  Value buffer = borrow(boxes->getBufferType(2));
-  TileType chunkType = type.withShape(chunk);
-  auto slice = [&](Value tile, Coord corner) -> Value {
-    return TileSliceOp::create(b,
-                               cast<TileType>(tile.getType()).withShape(chunk),
-                               tile, ArrayRef{corner.row, corner.col});
+Value GroupEpilogue::emitChunk(Emitter &b, Value sums, Int number,
+                               const Origin &at) {
+  int across = getChunksAcross();
+  auto pick = [&](Value tile, Int which, int count,
+                  function_ref<Coord(int)> locate) {
+    Type part = cast<TileType>(tile.getType()).withShape(chunk);
+    return emitSwitch(b, which, count, part, [&](int index) {
+      Coord corner = locate(index);
+      return Values{
+          TileSliceOp::create(b, part, tile, ArrayRef{corner.row, corner.col})};
+    })[0];
   };
 
-  // The last chunk of a row steps back over columns that are stored already.
-  SmallVector<Coord> corners;
-  for (int row = 0; row < type.getRows(); row += chunk.row)
-    for (int col = 0; col < type.getCols(); col += chunk.col)
-      corners.push_back({row, std::min(col, type.getCols() - chunk.col)});
+  int down = type.getRows() / chunk.row;
+  TileType chunkType = type.withShape(chunk);
+  Values inputs;
+  for (auto [index, input] : llvm::enumerate(epilogue.inputs)) {
+    if (perRow[index])
+      inputs.push_back(pick(perRow[index], number / across, down,
+                            [&](int slab) { return row(slab * chunk.row); }));
+    else if (isMatrix(input))
+      inputs.push_back(TileZeroOp::create(
+          b, chunkType.withElementType(getElementTypeOrSelf(input))));
+    else
+      inputs.push_back(epilogue.load(b, index, chunkType, at));
+  }
+  Value part = pick(sums, number, down * across, [&](int index) {
+    return Coord{
+        index / across * chunk.row,
+        std::min(index % across * chunk.col, type.getCols() - chunk.col)};
+  });
+  return epilogue.apply(b, part, inputs).front();
+}
+
+/// The chunks are a loop. That keeps the code small, and it keeps ptxas from
+/// doing all the arithmetic first, which the stores are there to hide.
+void GroupEpilogue::storeByBoxes(Emitter &b, Value sums, const Origin &origin,
+                                 Allocator borrow) {
   // Chunks take two slots in turn, and each barrier finds the other one free.
   // The first waits for every warp to finish multiplying from that memory.
+  Value buffer = borrow(boxes->getBufferType(2));
   team.emitBarrier(b);
-  for (auto [number, corner] : llvm::enumerate(corners)) {
-    Origin at = origin.shift(corner.row, corner.col);
-    Values inputs;
-    for (auto [index, input] : llvm::enumerate(epilogue.inputs)) {
-      if (perRow[index])
-        inputs.push_back(slice(perRow[index], {corner.row, 0}));
-      else if (isMatrix(input))
-        inputs.push_back(TileZeroOp::create(
-            b, chunkType.withElementType(getElementTypeOrSelf(input))));
-      else
-        inputs.push_back(epilogue.load(b, index, chunkType, at));
-    }
-    Value result = epilogue.apply(b, slice(sums, corner), inputs).front();
-    Value slot = Int::i32(b, number % 2);
+  int across = getChunksAcross();
+  Int count = Int::i32(b, type.getRows() / chunk.row * across);
+  emitFor(b, Int::i32(b, 0), count, 1, {}, [&](Int number, ValueRange) {
+    // The last chunk of a row steps back over columns that are stored already.
+    Int col = (number % across * chunk.col).min(type.getCols() - chunk.col);
+    Origin at = origin.shift(number / across * chunk.row, col);
+    Value result = emitChunk(b, sums, number, at), slot = number % 2;
     TileWriteOp::create(b, result, buffer, slot);
     fenceCopyEngine(b);
     group.asLeader(b, [&] { awaitStores(b); });
@@ -103,7 +120,8 @@ void GroupEpilogue::storeByBoxes(Emitter &b, Value sums, const Origin &origin,
       });
       NVVM::CpAsyncBulkCommitGroupOp::create(b);
     });
-  }
+    return Values();
+  });
   group.asLeader(b, [&] { awaitStores(b); });
 }
 
@@ -122,7 +140,7 @@ void GroupEpilogue::addParts(Emitter &b, Value sums, const Origin &origin) {
   Int first = Int(b, team.number) * count;
   for (int slab = 0; slab < count; ++slab)
     slabs.write(b, slab, buffer, first + slab);
-  emitClusterBarrier(b);
+  emitClusterBarrier(b, /*publishes=*/true);
 
   emitFor(b, Int::blockId(b) % parts, Int::i32(b, count), parts, {},
           [&](Int slab, ValueRange) {
@@ -168,5 +186,5 @@ void GroupEpilogue::finish(Emitter &b, Value sums, const Origin &origin,
 
 void GroupEpilogue::accompany(Emitter &b) const {
   if (parts > 1)
-    emitClusterBarrier(b);
+    emitClusterBarrier(b, /*publishes=*/false);
 }

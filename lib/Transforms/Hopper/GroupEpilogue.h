@@ -31,6 +31,11 @@ public:
 
 private:
   bool isMatrix(mlir::Value input) const;
+  int getChunksAcross() const {
+    return llvm::divideCeil(type.getCols(), chunk.col);
+  }
+  mlir::Value emitChunk(Emitter &b, mlir::Value sums, Int number,
+                        const Origin &at);
   void storeByBoxes(Emitter &b, mlir::Value sums, const Origin &origin,
                     Allocator borrow);
   void addParts(Emitter &b, mlir::Value sums, const Origin &origin);

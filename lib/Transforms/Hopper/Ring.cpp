@@ -64,13 +64,6 @@ Cursor Ring::advance(Cursor cursor, bool endsSpan) {
 // The producer
 //===----------------------------------------------------------------------===//
 
-void Ring::asProducer(function_ref<void()> body) {
-  if (positions.boxes)
-    group.asLeader(b, body);
-  else
-    body();
-}
-
 void Ring::fetch(const Stream &stream, Value map, const Origin &origin,
                  Int slot, Int signal) {
   Int rank = Int::blockId(b) % getSharers();
@@ -129,11 +122,9 @@ Cursor Ring::fill(const Replay &inTile, Int step, Cursor cursor) {
     };
 
     HopperWaitOp::create(b, empty, cursor.slot, cursor.parity ^ 1);
-    if (positions.boxes) {
-      fetchAll();
-      continue;
-    }
     group.asLeader(b, fetchAll);
+    if (positions.boxes)
+      continue;
     if (i == 0)
       copyPositions(replay(positions.load.getOrigin()), cursor);
     HopperArriveOp::create(b, full, cursor.slot, /*rank=*/nullptr,

@@ -34,8 +34,8 @@ public:
   int getSpan() const { return span; }
   Values getMaps() const;
 
-  /// Emits `body` for the threads that fill the ring.
-  void asProducer(llvm::function_ref<void()> body);
+  /// Whether all producers fill the ring, rather than their first warp.
+  bool needsWholeGroup() const { return !positions.boxes; }
 
   /// Fetches the span that starts at `step`.
   Cursor fill(const Replay &inTile, Int step, Cursor cursor);

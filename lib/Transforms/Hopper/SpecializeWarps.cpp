@@ -124,7 +124,7 @@ void Specializer::emitProducer() {
                                    evenShare * (groups + 1) - *taken * groups,
                                    NVVM::SetMaxRegisterAction::decrease);
   }
-  ring.asProducer([&] {
+  emitIf(b, ring.needsWholeGroup() ? Value() : group.isFirstWarp, [&] {
     emitTileLoop([&](Replay &inTile, Cursor start) {
       // What does not depend on the step is computed once.
       for (TileLoadOp load : kLoop.loads)
@@ -137,7 +137,6 @@ void Specializer::emitProducer() {
       return Cursor::get(b, loop->getResults());
     });
   });
-  NVVM::SyncWarpOp::create(b, Int::i32(b, -1));
   epilogue.accompany(b);
 }
 
@@ -184,7 +183,7 @@ void Specializer::run() {
   });
   bool hasCluster = schedule.clusterM * schedule.clusterN * schedule.splitK > 1;
   if (hasCluster)
-    emitClusterBarrier(b);
+    emitClusterBarrier(b, /*publishes=*/false);
   else
     BarrierOp::create(b);
   // All of the above may overlap the kernel before this one.
@@ -197,9 +196,10 @@ void Specializer::run() {
   b.setInsertionPoint(roles.elseYield());
   emitConsumer();
   b.setInsertionPointAfter(roles);
-  // A workgroup's shared memory must outlive what the others do to it.
+  // A workgroup's shared memory must outlive what the others do to it. Their
+  // reads have returned by now, but their signals may still be on the way.
   if (hasCluster)
-    emitClusterBarrier(b);
+    emitClusterBarrier(b, /*publishes=*/isPersistent());
 
   last.erase();
   kLoop.loop.erase();

@@ -37,8 +37,12 @@ struct WarpGroup {
   mlir::Value number, isFirstWarp;
 };
 
-inline void emitClusterBarrier(Emitter &b) {
-  mlir::NVVM::ClusterArriveOp::create(b, /*aligned=*/mlir::UnitAttr());
+/// One that `publishes` this thread's writes also waits for its global stores.
+inline void emitClusterBarrier(Emitter &b, bool publishes) {
+  if (publishes)
+    mlir::NVVM::ClusterArriveOp::create(b, /*aligned=*/mlir::UnitAttr());
+  else
+    mlir::NVVM::ClusterArriveRelaxedOp::create(b, /*aligned=*/mlir::UnitAttr());
   mlir::NVVM::ClusterWaitOp::create(b, /*aligned=*/mlir::UnitAttr());
 }
 

@@ -16,7 +16,11 @@ using namespace sparselt;
 
 namespace {
 
-constexpr int kThreads = 256;
+/// Blocks of one row take little arithmetic. Square ones take so much that
+/// small workgroups do better, some loading while the others compute.
+int getThreads(const Target &target, Coord block) {
+  return block.row == 1 ? 256 : target.waveSize;
+}
 
 /// A matrix of the op, whose elements each stand for `columns` dense ones.
 struct Part {
@@ -69,18 +73,18 @@ private:
 PackingKernel::PackingKernel(Operation *op, SymbolTable &kernels, Value matrix,
                              Coord block)
     : kernel(kernels, op, ("sparselt_" + op->getName().stripDialect()).str(),
-             kThreads),
+             getThreads(*findTarget(op), block)),
       dense(HostOperand::get(matrix)), denseView(kernel.pass(dense)),
       block(block) {
+  int threads = getThreads(*findTarget(op), block);
   View view = dense.getView();
   int run = kMaxAccessBytes / view.getElementBytes();
-  // A square block takes so many registers that a thread should have only one.
   if (block.row > 1)
-    run = block.row;
+    run = std::min(run, 2 * block.row);
   if (view.getFastAxis() == 1) {
     // A thread takes four lines, to have several loads in flight.
     constexpr int kLanesAlong = 32, kLines = 4;
-    int lines = kThreads / kLanesAlong * kLines;
+    int lines = threads / kLanesAlong * kLines;
     layout = {.element = getSteps(1, 1, run) + getSteps(0, 1, kLines),
               .thread = getSteps(1, run, run * kLanesAlong) +
                         getSteps(0, kLines, lines)};
@@ -92,7 +96,7 @@ PackingKernel::PackingKernel(Operation *op, SymbolTable &kernels, Value matrix,
     layout = {.element = getSteps(0, 1, run) + getSteps(1, 1, block.col),
               .thread =
                   getSteps(0, run, run * kLanesDown) +
-                  getSteps(1, block.col, block.col * kThreads / kLanesDown)};
+                  getSteps(1, block.col, block.col * threads / kLanesDown)};
   }
   shape = layout.getAtomShape();
   origin = kernel.findTile(denseView, shape);
@@ -137,8 +141,7 @@ void PackingKernel::transform(ArrayRef<Part> inputs, ArrayRef<Part> outputs,
 }
 
 void PackingKernel::launch() {
-  // Some workgroups have to load while others compute.
-  constexpr int kResident = 3;
+  constexpr int kResident = 20;
   gpu::GPUFuncOp function = kernel.launch(kernel.countTiles(dense, shape));
   if (block.row > 1)
     function->setAttr(SparseLtDialect::kOccupancyAttrName,

@@ -6,6 +6,7 @@
 
 #include "Dialect/Constants.h"
 #include "sparselt/Model/ElementType.h"
+#include "sparselt/Model/Layout.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/AsmState.h"
@@ -74,6 +75,32 @@ std::optional<ConstantMatrix> ConstantMatrix::get(Attribute attr,
   return matrix;
 }
 
+/// Visits the groups of a tile of `size` whose first group has the number
+/// `first`.
+template <typename Bits, typename Visitor>
+static bool visitTile(const char *data, Coord size, int64_t rowStride,
+                      int64_t columnStride, int64_t groupsPerRow,
+                      Bits magnitude, int64_t first, Visitor &visit) {
+  Group<Bits> group;
+  for (int64_t row = 0; row < size.row; ++row) {
+    group.number = first + row * groupsPerRow;
+    for (int64_t column = 0; column < size.col;
+         column += group.kSize, ++group.number) {
+      group.nonZeros = 0;
+#pragma unroll
+      for (int i = 0; i < group.kSize; ++i) {
+        int64_t place = row * rowStride + (column + i) * columnStride;
+        std::memcpy(&group.elements[i], data + place * sizeof(Bits),
+                    sizeof(Bits));
+        group.nonZeros |= ((group.elements[i] & magnitude) != 0) << i;
+      }
+      if (!visit(group))
+        return false;
+    }
+  }
+  return true;
+}
+
 /// Stops when `visit` returns false.
 template <typename Visitor>
 void ConstantMatrix::forEachGroup(Visitor visit) const {
@@ -85,26 +112,33 @@ void ConstantMatrix::forEachGroup(Visitor visit) const {
     auto [batches, rows, columns] = sizes;
     auto [batchStride, rowStride, columnStride] = strides;
     int64_t groups = columns / group.kSize;
-    // Unless k is contiguous, a band of rows shares the cache lines.
-    int64_t band = columnStride == 1 ? 1 : 32;
+    // Where rows are contiguous, the lines of a tile would evict each other
+    // from the cache, so they are first copied to a buffer with a kinder
+    // stride.
+    constexpr int64_t kRows = 512, kColumns = 256, kStride = kRows + 32;
+    bool isStaged = rowStride == 1 && columnStride != 1;
+    int64_t width = isStaged ? kColumns : 1 << 30;
+    std::vector<Bits> stage(isStaged ? std::min(columns, kColumns) * kStride
+                                     : 0);
     for (int64_t batch = 0; batch < batches && groups && rows; ++batch)
-      for (int64_t top = 0; top < rows; top += band)
-        for (int64_t across = 0; across < groups; ++across)
-          for (int64_t row = top; row < std::min(top + band, rows); ++row) {
-            int64_t first = batch * batchStride + row * rowStride +
-                            across * group.kSize * columnStride;
-            group.nonZeros = 0;
-#pragma unroll
-            for (int i = 0; i < group.kSize; ++i) {
-              std::memcpy(&group.elements[i],
-                          data + (first + i * columnStride) * sizeof(Bits),
-                          sizeof(Bits));
-              group.nonZeros |= ((group.elements[i] & magnitude) != 0) << i;
-            }
-            group.number = (batch * rows + row) * groups + across;
-            if (!visit(group))
-              return;
-          }
+      for (int64_t top = 0; top < rows; top += kRows)
+        for (int64_t left = 0; left < columns; left += width) {
+          Coord size{int(std::min(kRows, rows - top)),
+                     int(std::min(width, columns - left))};
+          const char *tile = data + (batch * batchStride + top * rowStride +
+                                     left * columnStride) *
+                                        sizeof(Bits);
+          for (int64_t column = 0; isStaged && column < size.col; ++column)
+            std::memcpy(&stage[column * kStride],
+                        tile + column * columnStride * sizeof(Bits),
+                        size.row * sizeof(Bits));
+          if (!visitTile(
+                  isStaged ? reinterpret_cast<char *>(stage.data()) : tile,
+                  size, rowStride, isStaged ? kStride : columnStride, groups,
+                  magnitude, (batch * rows + top) * groups + left / group.kSize,
+                  visit))
+            return;
+        }
   };
   if (getElementBytes(type) == 1)
     run(Group<uint8_t>());
@@ -132,7 +166,8 @@ TypedAttr ConstantMatrix::create(RankedTensorType type, StringRef suffix,
 std::optional<SmallVector<int64_t>> ConstantMatrix::findBrokenGroup() const {
   std::optional<int64_t> start;
   forEachGroup([&](const auto &group) {
-    if (llvm::popcount(group.nonZeros) > group.kSize / 2)
+    // One bit for each mask with too many non-zeros.
+    if ((group.kSize == 4 ? 0xE880 : 0x8) >> group.nonZeros & 1)
       start = group.number * group.kSize;
     return !start;
   });

@@ -90,16 +90,27 @@ static void writeInto(Value buffer, Value tensor, func::ReturnOp exit) {
                                      /*restrict=*/false, /*writable=*/true);
 }
 
+static bool isOnlyRead(OpOperand &use) {
+  auto user = dyn_cast<DestinationStyleOpInterface>(use.getOwner());
+  return user && isMatrixOp(user) && user.isDpsInput(&use);
+}
+
 /// Gives a function that is called from outside the convention of a library:
 /// the caller owns all buffers, and finds its inputs as it left them.
 static void adoptCallersBuffers(func::FuncOp function) {
   Builder builder(function);
-  for (BlockArgument argument : function.getArguments())
-    if (unsigned number = argument.getArgNumber();
-        isa<TensorType>(argument.getType()) &&
-        !function.getArgAttr(number, BufferizationDialect::kWritableAttrName))
-      function.setArgAttr(number, BufferizationDialect::kWritableAttrName,
-                          builder.getBoolAttr(false));
+  SmallVector<DictionaryAttr> dictionaries;
+  for (BlockArgument argument : function.getArguments()) {
+    NamedAttrList attrs(function.getArgAttrDict(argument.getArgNumber()));
+    // Weights go without the mark: upstream removes marks in quadratic time.
+    if (isa<TensorType>(argument.getType()) &&
+        !llvm::all_of(argument.getUses(), isOnlyRead) &&
+        !attrs.get(BufferizationDialect::kWritableAttrName))
+      attrs.set(BufferizationDialect::kWritableAttrName,
+                builder.getBoolAttr(false));
+    dictionaries.push_back(attrs.getDictionary(function.getContext()));
+  }
+  function.setAllArgAttrs(dictionaries);
 
   SmallVector<func::ReturnOp> exits(function.getOps<func::ReturnOp>());
   BitVector moved(function.getNumResults());
@@ -146,12 +157,12 @@ static void outlineConstants(ModuleOp module, unsigned alignment) {
 
 /// Frees the buffers that bufferization has allocated, where that is plainly
 /// safe: after the last use if nothing aliases them, or else before a return
-/// that has no buffer.
-static void addDeallocations(Block &block,
-                             const DenseSet<Operation *> &foreign) {
+/// that has no buffer, unless the module `freesBuffers` by itself.
+static void addDeallocations(Block &block, const DenseSet<Operation *> &foreign,
+                             bool freesBuffers) {
   Operation *exit = &block.back();
   bool keepsAll =
-      isa<func::ReturnOp>(exit) &&
+      isa<func::ReturnOp>(exit) && !freesBuffers &&
       llvm::none_of(exit->getOperandTypes(), llvm::IsaPred<BaseMemRefType>);
   SmallVector<std::pair<Value, Operation *>> ends;
   for (auto alloc : block.getOps<memref::AllocOp>()) {
@@ -217,9 +228,11 @@ struct BufferizePass : sparselt::impl::BufferizePassBase<BufferizePass> {
       if (copy.getSource() == copy.getTarget())
         copy.erase();
     });
+    bool freesBuffers = false;
+    module.walk([&](memref::DeallocOp) { freesBuffers = true; });
     module.walk([&](Block *block) {
       if (!block->empty() && mayHaveSSADominance(*block->getParent()))
-        addDeallocations(*block, foreign);
+        addDeallocations(*block, foreign, freesBuffers);
     });
   }
 };

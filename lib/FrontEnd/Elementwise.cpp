@@ -12,6 +12,8 @@ using linalg::LinalgOp;
 
 /// How many ops before an input are computed again inside the epilogue.
 static constexpr int kMaxDepth = 4;
+/// And how many inputs those may need in its place.
+static constexpr unsigned kMaxProducerInputs = 3;
 
 static bool hasEncoding(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);
@@ -127,7 +129,7 @@ static std::optional<unsigned> countProducerInputs(Access access, int depth) {
       return std::nullopt;
     total += *count;
   }
-  return total;
+  return total <= kMaxProducerInputs ? std::optional(total) : std::nullopt;
 }
 
 /// The dimensions that a map pins at index 0.

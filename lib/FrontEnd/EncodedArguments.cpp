@@ -24,10 +24,6 @@ public:
   void run();
 
 private:
-  /// Puts values and positions in the place of `argument`, and returns the
-  /// tensor that they stand for.
-  Value splitInFunction(func::FuncOp function, BlockArgument argument);
-
   SymbolTableCollection tables;
   SymbolUserMap users;
   Weights weights;
@@ -46,11 +42,21 @@ static AffineMap getAxes(ArrayRef<unsigned> order, MLIRContext *context) {
   return AffineMap::getMultiDimMapWithTargets(4, axes, context);
 }
 
+static Weight getEncodedWeight(Value tensor) {
+  SmallVector<unsigned> order = getStructuredOrder(tensor.getType());
+  return {.source = {tensor, getAxes(order, tensor.getContext())},
+          .isEncoded = true,
+          .isPromised = true};
+}
+
 static Weight findPassedWeight(Operation *call, unsigned number) {
-  Value tensor = call->getOperand(number);
-  return Weight::find({tensor, getAxes(getStructuredOrder(tensor.getType()),
-                                       tensor.getContext())},
-                      MatmulOp::K);
+  Weight passed = getEncodedWeight(call->getOperand(number));
+  Weight origin = Weight::find(passed.source, MatmulOp::K);
+  // The callee wants every element, so a broadcast has to take place.
+  bool isWhole =
+      origin.source.map.isProjectedPermutation() &&
+      origin.source.map.getNumResults() == passed.source.map.getNumResults();
+  return isWhole ? origin : passed;
 }
 
 void Splitter::request(const Weight &weight) {
@@ -58,7 +64,8 @@ void Splitter::request(const Weight &weight) {
   if (!argument || getStructuredOrder(argument.getType()).empty())
     return;
   auto function = dyn_cast<func::FuncOp>(argument.getOwner()->getParentOp());
-  if (!function || !argument.getOwner()->isEntryBlock())
+  if (!function || !argument.getOwner()->isEntryBlock() ||
+      llvm::errorToBool(weights.check(getEncodedWeight(argument))))
     return;
   SmallVector<Weight> passed;
   for (Operation *user : users.getUsers(function)) {
@@ -93,26 +100,12 @@ static DictionaryAttr getPartAttrs(DictionaryAttr attrs,
   return part.getDictionary(facts.getContext());
 }
 
-Value Splitter::splitInFunction(func::FuncOp function, BlockArgument argument) {
+/// Replaces the uses of `argument`, and returns the op that now stands for it.
+static Operation *rebuild(BlockArgument argument, Value values,
+                          Value positions) {
   auto type = cast<RankedTensorType>(argument.getType());
   SmallVector<unsigned> order = getStructuredOrder(type);
-  unsigned number = argument.getArgNumber();
   auto b = Emitter::atBlockBegin(argument.getLoc(), argument.getOwner());
-  auto addPart = [&](Type element, int columns) -> Value {
-    auto shape = llvm::map_to_vector(
-        order, [&](unsigned dimension) { return type.getDimSize(dimension); });
-    if (ShapedType::isStatic(shape.back()))
-      shape.back() /= columns;
-    unsigned place = argument.getArgNumber();
-    (void)function.insertArgument(
-        place, RankedTensorType::get(shape, element),
-        getPartAttrs(function.getArgAttrDict(place), order, columns),
-        argument.getLoc());
-    return function.getArgument(place);
-  };
-  Value values = addPart(type.getElementType(), 2);
-  Value positions = addPart(b.getI8Type(), kColumnsPerByte);
-
   Value empty = emitEmptyLike(b, values, type.getElementType(), 2, 1);
   Value dense =
       DecompressOp::create(b, empty.getType(), values, positions, empty)
@@ -127,8 +120,47 @@ Value Splitter::splitInFunction(func::FuncOp function, BlockArgument argument) {
   argument.replaceUsesWithIf(
       sizes, [](OpOperand &use) { return isa<tensor::DimOp>(use.getOwner()); });
   argument.replaceAllUsesWith(encoded);
-  (void)function.eraseArgument(number + 2);
-  return encoded;
+  return encoded.getDefiningOp();
+}
+
+/// Splits the arguments with these `numbers`, which are sorted. The function's
+/// type changes only once, since each change takes time for all arguments.
+static void splitArguments(func::FuncOp function, ArrayRef<unsigned> numbers,
+                           SetVector<Operation *> &rebuilt) {
+  Block &entry = function.front();
+  unsigned count = entry.getNumArguments();
+  SmallVector<DictionaryAttr> attrs;
+  for (unsigned number : llvm::seq(count)) {
+    BlockArgument argument = entry.getArgument(number);
+    auto add = [&](Type type, DictionaryAttr dictionary) -> Value {
+      attrs.push_back(dictionary);
+      return entry.addArgument(type, argument.getLoc());
+    };
+    if (!llvm::binary_search(numbers, number)) {
+      argument.replaceAllUsesWith(
+          add(argument.getType(), function.getArgAttrDict(number)));
+      continue;
+    }
+    auto type = cast<ShapedType>(argument.getType());
+    SmallVector<unsigned> order = getStructuredOrder(type);
+    auto addPart = [&](Type element, int columns) {
+      auto shape = llvm::map_to_vector(order, [&](unsigned dimension) {
+        return type.getDimSize(dimension);
+      });
+      if (ShapedType::isStatic(shape.back()))
+        shape.back() /= columns;
+      return add(RankedTensorType::get(shape, element),
+                 getPartAttrs(function.getArgAttrDict(number), order, columns));
+    };
+    Value values = addPart(type.getElementType(), 2);
+    Value positions =
+        addPart(IntegerType::get(type.getContext(), 8), kColumnsPerByte);
+    rebuilt.insert(rebuild(argument, values, positions));
+  }
+  entry.eraseArguments(0, count);
+  function.setType(function.getFunctionType().clone(entry.getArgumentTypes(),
+                                                    function.getResultTypes()));
+  function.setAllArgAttrs(attrs);
 }
 
 void Splitter::run() {
@@ -138,16 +170,13 @@ void Splitter::run() {
     numbers[argument.getParentBlock()->getParentOp()].push_back(
         cast<BlockArgument>(argument).getArgNumber());
   SetVector<Operation *> leftovers;
-  for (auto &[op, list] : numbers) {
-    auto function = cast<func::FuncOp>(op);
-    llvm::sort(list, std::greater());
-    for (unsigned number : list)
-      leftovers.insert(splitInFunction(function, function.getArgument(number))
-                           .getDefiningOp());
+  for (auto &[function, list] : numbers) {
+    llvm::sort(list);
+    splitArguments(cast<func::FuncOp>(function), list, leftovers);
   }
   for (auto &[function, list] : numbers)
     for (Operation *call : users.getUsers(function))
-      for (unsigned number : list) {
+      for (unsigned number : llvm::reverse(list)) {
         Emitter b(call->getLoc(), call);
         Weight weight = findPassedWeight(call, number);
         if (Operation *producer = call->getOperand(number).getDefiningOp())
@@ -166,18 +195,20 @@ void Splitter::run() {
   eraseWithProducers(rewriter, leftovers.getArrayRef());
 }
 
+static bool isEncoded(OpOperand *factor) {
+  auto op = cast<linalg::LinalgOp>(factor->getOwner());
+  return Weight::find({factor->get(), op.getMatchingIndexingMap(factor)},
+                      /*k=*/0)
+      .isEncoded;
+}
+
 void sparselt::splitEncodedArguments(ModuleOp module) {
   Splitter splitter(module);
   Weights weights;
   module.walk([&](linalg::LinalgOp op) {
-    if (!isContraction(op) || llvm::none_of(op->getOperands(), [](Value value) {
-          auto type = dyn_cast<RankedTensorType>(value.getType());
-          return type &&
-                 Weight::find({value, AffineMap::getMultiDimIdentityMap(
-                                          type.getRank(), type.getContext())},
-                              0)
-                     .isEncoded;
-        }))
+    // Matching would pack constants, which is not yet wanted.
+    if (!isContraction(op) ||
+        llvm::none_of(op.getDpsInputOperands(), isEncoded))
       return;
     if (auto contraction =
             llvm::expectedToOptional(Contraction::match(op, weights)))

@@ -153,7 +153,10 @@ Weights::Packed Weights::emit(Emitter &b, const Weight &weight, AffineMap map) {
   }
 
   auto type = cast<RankedTensorType>(value.getType());
-  if (type.getEncoding())
+  if (auto convert = value.getDefiningOp<sparse_tensor::ConvertOp>();
+      convert && convert.getSource().getType() == type.dropEncoding())
+    value = convert.getSource();
+  else if (type.getEncoding())
     value = sparse_tensor::ConvertOp::create(b, type.dropEncoding(), value);
   value = emitTranspose(b, value, order);
   Value values = emitEmptyLike(b, value, type.getElementType(), 1, 2);

@@ -101,3 +101,27 @@ func.func @shared_by_a_batch(%w: tensor<4x8xf16, #sparse>, %x: tensor<2x8x4xf16>
                            outs(%c : tensor<2x4x4xf16>) -> tensor<2x4x4xf16>
   return %y : tensor<2x4x4xf16>
 }
+
+// -----
+
+#sparse = #sparse_tensor.encoding<{map = (b, m, k) ->
+  (b : dense, m : dense, k floordiv 4 : dense, k mod 4 : structured[2, 4])}>
+!weight = tensor<2x4x8xf16, #sparse>
+
+func.func private @layer(%w: !weight, %x: tensor<2x8x4xf16>, %c: tensor<2x4x4xf16>) -> tensor<2x4x4xf16> {
+  %y = linalg.batch_matmul ins(%w, %x : !weight, tensor<2x8x4xf16>)
+                           outs(%c : tensor<2x4x4xf16>) -> tensor<2x4x4xf16>
+  return %y : tensor<2x4x4xf16>
+}
+
+// CHECK-LABEL: func @packed_at_run_time(
+// CHECK:         linalg.broadcast
+// CHECK:         %[[PACKED:.*]]:2 = sparselt.compress
+// CHECK:         call @layer(%[[PACKED]]#0, %[[PACKED]]#1,
+func.func @packed_at_run_time(%one: tensor<4x8xf16>, %e: tensor<2x4x8xf16>, %x: tensor<2x8x4xf16>,
+                              %c: tensor<2x4x4xf16>) -> tensor<2x4x4xf16> {
+  %all = linalg.broadcast ins(%one : tensor<4x8xf16>) outs(%e : tensor<2x4x8xf16>) dimensions = [0]
+  %w = sparse_tensor.convert %all : tensor<2x4x8xf16> to !weight
+  %y = call @layer(%w, %x, %c) : (!weight, tensor<2x8x4xf16>, tensor<2x4x4xf16>) -> tensor<2x4x4xf16>
+  return %y : tensor<2x4x4xf16>
+}

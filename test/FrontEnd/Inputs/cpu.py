@@ -28,15 +28,23 @@ def transform(module: str, *passes: str) -> str:
     return pipe(["sparselt-opt", *passes], module)
 
 
-def run(module: str) -> str:
-    runner = Path(shutil.which("mlir-runner") or "mlir-runner").resolve()
-    libraries = [
-        f"--shared-libs={runner.parents[1]}/lib/libmlir_{name}_utils.so"
-        for name in ("runner", "c_runner")
-    ]
-    module = transform(module, "--convert-sparselt-to-linalg")
-    module = pipe(["mlir-opt", *LOWERING], module)
-    return pipe([str(runner), "--entry-point-result=void", *libraries], module)
+def find_library(tool: str, name: str) -> str:
+    root = Path(shutil.which(tool) or tool).resolve().parents[1]
+    return f"--shared-libs={root}/lib/lib{name}.so"
+
+
+def run(module: str, chip: str = "") -> str:
+    """Given a chip, the sparselt ops run in the simulator instead."""
+    command = ["mlir-runner", "--entry-point-result=void"]
+    for name in "mlir_runner_utils", "mlir_c_runner_utils":
+        command.append(find_library("mlir-runner", name))
+    if chip:
+        module = transform(module, f"--sparselt-pipeline=target={chip}")
+        command = ["sparselt-sim", f"--arch={chip}", "--", *command]
+        command.append(find_library("sparselt-opt", "sparselt"))
+    else:
+        module = transform(module, "--convert-sparselt-to-linalg")
+    return pipe(command, pipe(["mlir-opt", *LOWERING], module))
 
 
 def get_width(element: str) -> int:
@@ -64,11 +72,11 @@ def emit_print(value: str, shape: list[int], element: str) -> str:
 """
 
 
-def get_printed(module: str) -> list[list[int]]:
+def get_printed(module: str, chip: str = "") -> list[list[int]]:
     """Runs the module, and returns the bits of each tensor that it prints."""
     return [
         [int(word) % 2**32 for word in re.findall(r"-?\d+", part.split("data =")[1])]
-        for part in run(module).split("Unranked Memref")[1:]
+        for part in run(module, chip).split("Unranked Memref")[1:]
     ]
 
 

@@ -67,6 +67,36 @@ def check_folders() -> None:
     assert cpu.get_printed(folded) == cpu.get_printed(module)
 
 
+def check_large_constant() -> None:
+    """A weight of several tiles packs alike in either orientation."""
+    rows, columns = 520, 264
+    bits = [
+        random.randrange(1, 256) * (place in pair)
+        for pair in (random.sample(range(4), 2) for _ in range(rows * columns // 4))
+        for place in range(4)
+    ]
+    x, y = f"tensor<{columns}x2xi8>", f"tensor<{rows}x2xi32>"
+    packed = []
+    for axes, shape, data in [
+        ("m, k", [rows, columns], bits),
+        (
+            "k, m",
+            [columns, rows],
+            [b for k in range(columns) for b in bits[k::columns]],
+        ),
+    ]:
+        maps = [f"affine_map<(m, n, k) -> ({one})>" for one in (axes, "k, n", "m, n")]
+        module = f"""func.func @f(%x: {x}, %c: {y}) -> {y} {{
+  {emit_constant("%w", shape, "i8", data)}
+  %y = linalg.contract indexing_maps = [{", ".join(maps)}]
+      ins(%w, %x : {cpu.get_tensor(shape, "i8")}, {x}) outs(%c : {y}) -> {y}
+  return %y : {y}
+}}"""
+        packed.append(cpu.transform(module, "--sparselt-raise"))
+    assert packed[0] == packed[1]
+    assert bytes(filter(None, bits)).hex().upper() in packed[0]
+
+
 def get_size(code: int, element: str) -> float:
     fraction, bias, _ = BYTES[element]
     exponent, digits = divmod(code, 1 << fraction)
@@ -127,5 +157,6 @@ def check_conversions(element: str) -> None:
 if __name__ == "__main__":
     random.seed(1)
     check_folders()
+    check_large_constant()
     for name in BYTES:
         check_conversions(name)

@@ -304,6 +304,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--layers", type=int, default=30)
+    parser.add_argument("--simulate", help="a chip to run the whole pipeline for")
     options = parser.parse_args()
     seeds = range(options.seed, options.seed + options.layers)
     layers = [Layer(seed, with_encodings=True) for seed in seeds]
@@ -321,13 +322,20 @@ def main() -> int:
         for module in (raised, fused, cpu.transform(source, "--sparselt-front-end"))
     ]
     results = [(layer, result) for layer in layers for result in layer.results]
+    simulated = (
+        cpu.get_printed(source, options.simulate) if options.simulate else expected
+    )
     wrong = 0
-    for (layer, result), want, got, *later in zip(
-        results, expected, *found, strict=True
+    for (layer, result), want, device, got, *later in zip(
+        results, expected, simulated, *found, strict=True
     ):
-        agrees = is_close(got, want, result.element) if layer.is_rough else got == want
+        agrees = all(
+            is_close(bits, want, result.element) if layer.is_rough else bits == want
+            for bits in (got, device)
+        )
         if not agrees or any(bits != got for bits in later):
-            print(f"{result.name} differs in{layer.body}", want, got, *later, sep="\n")
+            print(f"{result.name} differs in{layer.body}")
+            print(want, device, got, *later, sep="\n")
             wrong += 1
     print("wrong:", wrong)
     return wrong > 0

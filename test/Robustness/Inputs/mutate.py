@@ -118,13 +118,24 @@ def mutate(text: str, draw: random.Random) -> str:
         for match in reversed(matches):
             if match is old or (share and match[0] == old[0]):
                 text = text[: match.start()] + new + text[match.end() :]
-    # MLIR 22's own parser crashes on this attribute.
-    return text.replace("array<index", "array<i64")
+    return text
 
 
 def limit_resources() -> None:
-    resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+    resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+    resource.setrlimit(resource.RLIMIT_AS, (2**33, 2**33))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def is_in_upstream_parser(report: str) -> bool:
+    """Whether MLIR crashed while parsing, with none of our code but main active."""
+    frames = re.findall(r"(?m)^ *#?\d+ .*?(libMLIR|sparselt-opt)", report)
+    inner = (
+        frames[: len(frames) - frames[::-1].index("libMLIR")]
+        if "libMLIR" in frames
+        else frames
+    )
+    return "MLIR Parser:" in report and set(inner) == {"libMLIR"}
 
 
 def run(mutants: list[str], flags: list[str], keep: Path) -> tuple[int, int]:
@@ -141,12 +152,14 @@ def run(mutants: list[str], flags: list[str], keep: Path) -> tuple[int, int]:
     if done.returncode in (0, 1) and "LLVM ERROR" not in done.stderr:
         return len(re.findall(r"(?m)^(?:module|\"builtin.module)", done.stdout)), 0
     if len(mutants) > 1:
-        half = len(mutants) // 2
-        first, second = (
-            run(mutants[:half], flags, keep),
-            run(mutants[half:], flags, keep),
+        alone = [run([mutant], flags, keep) for mutant in mutants]
+        return sum(passed for passed, _ in alone), sum(crashed for _, crashed in alone)
+    if is_in_upstream_parser(done.stderr):
+        print(
+            "MLIR's own parser crashed:",
+            re.findall("MLIR Parser: (.*)", done.stderr)[-1],
         )
-        return first[0] + second[0], first[1] + second[1]
+        return 0, 0
     keep.mkdir(parents=True, exist_ok=True)
     path = keep / f"{len(list(keep.iterdir()))}.mlir"
     path.write_text(mutants[0])

@@ -43,6 +43,7 @@ public:
   void wait(Queue queue, unsigned limit);
 
   Ticket latest(Queue queue) const { return {queue, issued[queue]}; }
+  U32 countInFlight(Queue queue) const { return issued[queue] - done[queue]; }
   const Progress &retired() const { return done; }
 
 private:

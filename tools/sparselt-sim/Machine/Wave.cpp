@@ -90,6 +90,8 @@ void Wave::run(unsigned limit) {
     const Instruction &instruction = *program.instructions[next++];
     executing = &instruction;
     ++counts[unsigned(instruction.kind)];
+    if (instruction.kind == InstructionClass::Matrix)
+      workgroup.tally.loadsInFlight += waits.countInFlight(Queue::Load);
     if (const Instruction *load = waits.issue(instruction))
       return fail(fault::missingWait,
                   "no wait has retired '" + load->text + "' at " +

@@ -18,6 +18,7 @@ Tally &Tally::operator+=(const Tally &other) {
     (this->*traffic).read += (other.*traffic).read;
     (this->*traffic).written += (other.*traffic).written;
   }
+  loadsInFlight += other.loadsInFlight;
   return *this;
 }
 

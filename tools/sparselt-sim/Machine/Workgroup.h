@@ -26,6 +26,7 @@ struct Tally {
 
   std::array<U64, numInstructionClasses> instructions = {};
   Traffic global, lds, conflictCycles;
+  U64 loadsInFlight = 0;
 
   U64 totalInstructions() const;
   Tally &operator+=(const Tally &other);

@@ -47,6 +47,9 @@ typedef struct sparseltSimCounts {
   /// Cycles beyond the one that each phase of an LDS access needs anyway.
   uint64_t ldsReadConflictCycles;
   uint64_t ldsWriteConflictCycles;
+  /// For each matrix instruction, its wave's global loads that no wait has yet
+  /// retired. On CDNA, stores count too.
+  uint64_t loadsInFlight;
 
   uint64_t vgprs;
   uint64_t agprs;

@@ -5,6 +5,7 @@ add_subdirectory(Host)
 add_subdirectory(Kernels)
 add_subdirectory(Model)
 add_subdirectory(Math)
+add_subdirectory(Amd)
 add_subdirectory(Simulator)
 
 sparselt_add_device_test(example gfx942 sparselt-example-linear)

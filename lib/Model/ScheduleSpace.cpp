@@ -7,6 +7,25 @@
 
 using namespace sparselt;
 
+/// Only hardware can rank AMD's schedules, so their list has room for other
+/// tiles than the model's favourite, and for one that needs no workspace.
+static bool isAlternative(const Schedule &schedule,
+                          const std::vector<Schedule> &listed) {
+  constexpr int kMaxOfOneTile = 3;
+  if (!needsWorkspace(schedule) && std::ranges::all_of(listed, needsWorkspace))
+    return true;
+  if (listed.size() + 1 == kMaxSchedules &&
+      std::ranges::all_of(listed, needsWorkspace))
+    return false;
+  return std::ranges::count_if(listed, [&](const Schedule &other) {
+           return other.instruction == schedule.instruction &&
+                  other.tileM == schedule.tileM &&
+                  other.tileN == schedule.tileN &&
+                  other.wavesM == schedule.wavesM &&
+                  other.wavesN == schedule.wavesN;
+         }) < kMaxOfOneTile;
+}
+
 static std::vector<Schedule> rank(const Target &target, int computeUnits,
                                   const MatmulShape &shape, bool hasWorkspace) {
   // Where wgmma can run at all, mma.sp is no match for it.
@@ -25,7 +44,8 @@ static std::vector<Schedule> rank(const Target &target, int computeUnits,
 
   std::vector<Schedule> best;
   for (auto [time, index] : timed)
-    if (best.size() < kMaxSchedules)
+    if (best.size() < kMaxSchedules &&
+        (!target.isAmd() || isAlternative(all[index], best)))
       best.push_back(all[index]);
   return best;
 }

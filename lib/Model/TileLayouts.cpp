@@ -70,10 +70,10 @@ static Coord getLargestAtom(Coord shape) {
 }
 
 Layout sparselt::getCoalescedLayout(Coord shape, int elementBytes, int axis,
-                                    int threads) {
+                                    int threads, int maxBytes) {
   Coord atom = getLargestAtom(shape);
   int run = std::clamp(atom.row * atom.col / threads, 4 / elementBytes,
-                       kMaxAccessBytes / elementBytes);
+                       maxBytes / elementBytes);
   run = std::min(run, atom[axis]);
   Steps thread =
       getSteps(axis, run, atom[axis]) + getSteps(1 - axis, 1, atom[1 - axis]);
@@ -107,10 +107,29 @@ SharedAccess sparselt::getVectorAccess(const Layout &layout, int elementBytes,
   return {layout, std::min(bytes, kMaxAccessBytes), isWrite};
 }
 
+/// gfx950 lets 16 lanes, which hold 16 rows, read four columns of 16 bits. Each
+/// gives the address of four of the rows in one column.
+static std::optional<MatrixAccess> getTransposingRead(const Layout &layout) {
+  Steps rows = getSteps(0, 1, 16);
+  if (layout.getRunLength(1) < 4 || layout.thread.size() < rows.size() ||
+      !std::equal(rows.begin(), rows.end(), layout.thread.begin()))
+    return std::nullopt;
+  Steps addresses = layout.thread;
+  std::ranges::copy(getSteps(0, 4, 16) + getSteps(1, 1, 4), addresses.begin());
+  return MatrixAccess{.word = {col(1)},
+                      .blocks = {col(2)},
+                      .addresses = addresses,
+                      .transposed = true,
+                      .bytes = 8};
+}
+
 std::optional<MatrixAccess> sparselt::getMatrixAccess(const Target &target,
                                                       const Layout &layout,
                                                       int elementBytes,
                                                       int axis, bool isWrite) {
+  if (target.generation == Generation::CDNA4 && elementBytes == 2 &&
+      axis == 0 && !isWrite)
+    return getTransposingRead(layout);
   if (target.isAmd() || (isWrite && target.generation != Generation::Hopper) ||
       layout.thread.size() < 5 || layout.getRunLength(axis) * elementBytes > 4)
     return std::nullopt;
@@ -141,6 +160,6 @@ SharedAccess sparselt::getSharedAccess(const Target &target,
                                        int axis, bool isWrite) {
   if (auto matrix =
           getMatrixAccess(target, layout, elementBytes, axis, isWrite))
-    return {{.thread = matrix->addresses}, kMaxAccessBytes, isWrite};
+    return {{.thread = matrix->addresses}, matrix->bytes, isWrite};
   return getVectorAccess(layout, elementBytes, axis, isWrite);
 }

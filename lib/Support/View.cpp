@@ -68,6 +68,15 @@ bool View::hasNarrowOffsets(Coord shape) const {
   return span + kMaxAccessBytes < std::numeric_limits<int32_t>::max();
 }
 
+MatmulShape::Operand View::describe() const {
+  int64_t multiple = getMultiple(getFastAxis()) % kMaxAccessBytes;
+  return {.rowsAreContiguous = getFastAxis() == 0,
+          .alignment = getAlignment(),
+          .lineMultiple =
+              int(std::gcd(kMaxAccessBytes, multiple * getElementBytes())),
+          .hasSmallStrides = hasNarrowOffsets({kMaxTileSide, kMaxTileSide})};
+}
+
 Int sparselt::emitSize(Emitter &b, Value view, int dimension) {
   return Int(b, b.createOrFold<memref::DimOp>(view, dimension))
       .to(b.getI32Type());

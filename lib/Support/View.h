@@ -44,6 +44,9 @@ public:
   /// Whether byte offsets within a tile of this shape fit 31 bits.
   bool hasNarrowOffsets(Coord shape) const;
 
+  /// What a schedule needs to know of it.
+  MatmulShape::Operand describe() const;
+
 private:
   mlir::MemRefType type;
   FactsAttr facts;

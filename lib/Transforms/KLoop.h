@@ -28,7 +28,8 @@ struct KLoop {
 /// Computes values of `scope` again, somewhere else and from other inputs.
 class Replay {
 public:
-  Replay(Emitter &b, mlir::Region &scope) : b(b), scope(scope) {}
+  Replay(Emitter &b, mlir::Region &scope, mlir::IRMapping mapping = {})
+      : b(b), scope(scope), mapping(std::move(mapping)) {}
 
   /// A replay in which `replacement` stands for `original`.
   Replay with(mlir::Value original, mlir::Value replacement) const;
@@ -44,6 +45,8 @@ private:
 
 /// The slot that follows `slot` in a ring.
 inline Int getNextSlot(Int slot, int slots) {
+  if (slots == 2)
+    return slot ^ 1;
   Int next = slot + 1;
   return next.equals(slots).select(0, next);
 }

@@ -148,14 +148,6 @@ MatmulShape sparselt::getMatmulShape(MatmulOp op, int64_t dynamicSize) {
     int64_t size = view.getType().getDimSize(dimension);
     return ShapedType::isStatic(size) ? size : otherwise;
   };
-  auto describe = [](View view) -> MatmulShape::Operand {
-    int64_t multiple = view.getMultiple(view.getFastAxis()) % 16;
-    return {
-        .rowsAreContiguous = view.getFastAxis() == 0,
-        .alignment = view.getAlignment(),
-        .lineMultiple = int(std::gcd(16, multiple * view.getElementBytes())),
-        .hasSmallStrides = view.hasNarrowOffsets({kMaxTileSide, kMaxTileSide})};
-  };
   return {.input = toElementType(values.getType().getElementType()),
           .output = toElementType(result.getType().getElementType()),
           .batch = getSize(result, 0, 1),
@@ -163,10 +155,10 @@ MatmulShape sparselt::getMatmulShape(MatmulOp op, int64_t dynamicSize) {
           .n = getSize(result, 2, dynamicSize),
           .k = getSize(dense, 2, dynamicSize),
 
-          .values = describe(values),
-          .positions = describe(positions),
-          .dense = describe(dense),
-          .result = describe(result),
+          .values = values.describe(),
+          .positions = positions.describe(),
+          .dense = dense.describe(),
+          .result = result.describe(),
           .fastAccumulation = op.getFastAccumulation()};
 }
 

@@ -27,7 +27,7 @@ static double getRegistersPerSum(const Epilogue &epilogue) {
       continue;
     View view(operand);
     int width = view.isBroadcastAlong(axis) ? widest : view.getAccessWidth(run);
-    int address = view.hasNarrowOffsets({kMaxTileSide, kMaxTileSide}) ? 2 : 4;
+    int address = view.describe().hasSmallStrides ? 2 : 4;
     registers +=
         (llvm::divideCeil(width * view.getElementBytes(), 4) + address) /
         double(width);
@@ -38,18 +38,18 @@ static double getRegistersPerSum(const Epilogue &epilogue) {
 /// The most sums that a thread can take in a round, beside those that wait.
 static int chooseSumsPerThread(const Target &target, TileEpilogueOp op,
                                int threads) {
-  constexpr int kOtherRegisters = 48, kVectorRegisters = 256;
+  constexpr int kOtherRegisters = 48;
   if (!target.isAmd())
     return kStagedSumsPerThread;
   TileType sums = op.getSums().getType();
   int waiting = sums.getRows() * sums.getCols() / threads;
   int limit =
       std::min(target.registersPerThread, target.registersPerUnit / threads);
-  if (waiting < kVectorRegisters)
-    limit = std::min(limit, kVectorRegisters);
+  int free = keepsSumsApart(target, waiting)
+                 ? kAmdVectorRegisters
+                 : std::min(limit, kAmdVectorRegisters) - waiting;
   // Taking more than the K loop did could cost a resident workgroup.
-  int spare =
-      std::min(limit - waiting - kOtherRegisters, std::max(waiting, 64));
+  int spare = std::min(free - kOtherRegisters, std::max(waiting, 64));
   double cost = getRegistersPerSum(Epilogue::get(op));
   int perThread = kStagedSumsPerThread;
   while (perThread > 1 && perThread * cost > spare)

@@ -32,9 +32,10 @@ module attributes {sparselt.target = "gfx942"} {
 
     // CHECK-LABEL: llvm.func @shared
     // CHECK:      %[[WORDS:.*]] = llvm.load %{{.*}} {alignment = 8 : i64} : !llvm.ptr<3> -> vector<2xi32>
-    // CHECK-NEXT: llvm.fence syncscope("workgroup") release {llvm.mmra
+    // CHECK-NEXT: llvm.fence syncscope("wavefront") release
+    // CHECK-NEXT: rocdl.s.waitcnt 49279
     // CHECK-NEXT: llvm.amdgcn.s.barrier
-    // CHECK-NEXT: llvm.fence syncscope("workgroup") acquire {llvm.mmra
+    // CHECK-NEXT: llvm.fence syncscope("wavefront") acquire
     // CHECK-NEXT: llvm.amdgcn.sched.barrier
     // CHECK:      llvm.store %[[WORDS]], {{.*}} !llvm.ptr<3>
     gpu.func @shared(%from: i32, %to: i32) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
@@ -94,6 +95,31 @@ module attributes {sparselt.target = "gfx1201"} {
       %d = sparselt.lane.mma "swmmac_16x16x32_b8" i8 %a, %p set 1, %b, %c : vector<2xi32>, vector<4xi32>, vector<8xi32>
       %w = vector.shuffle %d, %d [0] : vector<8xi32>, vector<8xi32>
       sparselt.lane.write %w, %p bytes 4 : vector<1xi32>
+      gpu.return
+    }
+  }
+}
+
+// -----
+
+!view = memref<1x?x?xf16, #gpu.address_space<global>>
+module attributes {sparselt.target = "gfx950"} {
+  gpu.module @kernels {
+    // A group has two copies, so one pending group is vmcnt(2), or 0xF72. The
+    // back end must not add a wait of its own for the read.
+    // CHECK-LABEL:   llvm.func @copies
+    // CHECK-COUNT-2: rocdl.raw.ptr.buffer.load.lds {{.*}}alias_scopes = [#[[SCOPE:[a-z_0-9]*]]]
+    // CHECK-NEXT:    rocdl.s.waitcnt 3954
+    // CHECK:         rocdl.ds.read.tr16.b64 {{.*}}noalias_scopes = [#[[SCOPE]]]
+    gpu.func @copies(%x: !view, %base: i64, %offset: i32) kernel
+        attributes {known_block_size = array<i32: 64, 1, 1>} {
+      %to = sparselt.lane.wave_id
+      sparselt.lane.copy_async %x[%base, %offset : i32] bytes 16 to %to : !view
+      sparselt.lane.copy_async %x[%base, %offset : i32] bytes 4 to %to : !view
+      sparselt.commit_copies
+      sparselt.await_copies pending 1
+      %w = sparselt.lane.read_transposed %offset : vector<2xi32>
+      sparselt.lane.store %w, %x[%base, %offset : i32] bytes 8 : vector<2xi32>, !view
       gpu.return
     }
   }

@@ -32,3 +32,29 @@ gpu.module @kernels attributes {sparselt.target = "sm_90"} {
     gpu.return
   }
 }
+
+// -----
+
+gpu.module @kernels attributes {sparselt.target = "gfx942"} {
+  gpu.func @copy_elsewhere(%x: memref<1x64x8xf16>, %i: i32) kernel {
+    %ring = sparselt.tile.alloc : !sparselt.shared<1x64x8xf16, #sparselt.layout<element = [(0, 1), (0, 2), (0, 4)]>>
+    // expected-error @+1 {{is not available on gfx942}}
+    sparselt.tile.copy_async %x[%i, %i, %i] inside inside
+        by #sparselt.layout<thread = [(1, 0), (2, 0), (4, 0), (8, 0), (16, 0), (32, 0)]> to %ring[%i]
+        : memref<1x64x8xf16>, !sparselt.shared<1x64x8xf16, #sparselt.layout<element = [(0, 1), (0, 2), (0, 4)]>>
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @kernels attributes {sparselt.target = "gfx950"} {
+  gpu.func @copy_of_single_elements(%x: memref<1x64x8xf16>, %i: i32) kernel {
+    %ring = sparselt.tile.alloc : !sparselt.shared<1x64x8xf16, #sparselt.layout<element = [(0, 1), (0, 2), (0, 4)]>>
+    // expected-error @+1 {{needs a run of 4 or 16 bytes for every thread}}
+    sparselt.tile.copy_async %x[%i, %i, %i] inside inside
+        by #sparselt.layout<thread = [(1, 0), (2, 0), (4, 0), (8, 0), (16, 0), (32, 0)]> to %ring[%i]
+        : memref<1x64x8xf16>, !sparselt.shared<1x64x8xf16, #sparselt.layout<element = [(0, 1), (0, 2), (0, 4)]>>
+    gpu.return
+  }
+}

@@ -68,6 +68,9 @@ def SparseLt_LaneCopyAsyncOp
     : SparseLt_LaneOp<"copy_async", [AttrSizedOperandSegments]> {
   let summary = "Starts a `lane.load` whose result goes to shared memory";
   let description = [{
+    On NVIDIA each lane has its own `address`. On gfx950 a wave has one, from
+    which its lanes' 4 or 16 bytes lie side by side.
+
     ```mlir
     sparselt.lane.copy_async %x[%base, %offset : i32] bytes 16 to %address
         : !view
@@ -149,6 +152,31 @@ def SparseLt_LaneReadMatrixOp
   let arguments = (ins I32:$address);
   let results = (outs SparseLt_MatrixWords:$words);
   let assemblyFormat = "$address attr-dict `:` type($words)";
+  let hasVerifier = 0;
+}
+
+def SparseLt_LaneReadTransposedOp
+    : SparseLt_LaneOp<"read_transposed", [MemoryEffects<[MemRead]>]> {
+  let summary = "gfx950's read that transposes 16-bit elements among 16 lanes";
+  let description = [{
+    Each lane gives the address of four elements. Lane `4 * r + c` of the 16
+    receives, as its element `i`, element `c` of those of lane `4 * i + r`.
+
+    ```mlir
+    %w = sparselt.lane.read_transposed %address : vector<2xi32>
+    ```
+  }];
+  let arguments = (ins I32:$address);
+  let results = (outs FixedVectorOfLengthAndType<[2], [I32]>:$words);
+  let assemblyFormat = "$address attr-dict `:` type($words)";
+  let hasVerifier = 0;
+}
+
+def SparseLt_LaneWaveIdOp : SparseLt_LaneOp<"wave_id", [Pure]> {
+  let summary = "The wave's number in its workgroup, as one of AMD's scalars";
+  let description = [{ `%wave = sparselt.lane.wave_id` }];
+  let results = (outs I32:$number);
+  let assemblyFormat = "attr-dict";
   let hasVerifier = 0;
 }
 

@@ -226,7 +226,9 @@ def SparseLt_TileCopyAsyncOp
   let summary = "Starts copying a tile from global to shared memory";
   let description = [{
     The same as `tile.load` into the given layout and then `tile.write`, without
-    passing through registers. See `sparselt.await_copies`.
+    passing through registers. See `sparselt.await_copies`. gfx950 takes only
+    the length of a run and the number of threads from the layout: its threads
+    fill the slot in the order of its addresses.
 
     ```mlir
     sparselt.tile.copy_async %x[%b, %n, %k] clamp zero by #layout

@@ -18,6 +18,15 @@ inline constexpr int kStagedSumsPerWarpGroupThread = 16;
 /// The shortest row that Hopper's copy engine moves.
 inline constexpr int kMinTensorMapRowBytes = 16;
 
+/// The registers of an AMD lane that every instruction can use.
+inline constexpr int kAmdVectorRegisters = 256;
+
+/// Whether a lane's `sums` go into CDNA's accumulation registers.
+inline bool keepsSumsApart(const Target &target, int sums) {
+  return target.registersPerThread > kAmdVectorRegisters &&
+         sums > kAmdVectorRegisters / 2;
+}
+
 /// Whether the schedule takes Hopper's rungs, with producer and consumer warps.
 bool usesWarpGroups(const Schedule &schedule);
 

@@ -25,6 +25,10 @@ struct MatmulShape {
     /// Whether byte offsets within any tile are known to fit 31 bits.
     bool hasSmallStrides = true;
 
+    /// The widest access that suits every line.
+    int getAccessBytes() const {
+      return alignment < lineMultiple ? alignment : lineMultiple;
+    }
     bool operator==(const Operand &) const = default;
   };
 

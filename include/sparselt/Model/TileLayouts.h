@@ -29,7 +29,8 @@ FragmentLayouts getFragmentLayouts(const Instruction &instruction, int wavesM,
 
 /// Deals a tile to `threads` threads so that neighbouring threads take
 /// neighbouring runs along `axis`. If there are too many, some hold copies.
-Layout getCoalescedLayout(Coord shape, int elementBytes, int axis, int threads);
+Layout getCoalescedLayout(Coord shape, int elementBytes, int axis, int threads,
+                          int maxBytes = kMaxAccessBytes);
 
 /// The same for a tile that is loaded along rows and written along columns:
 /// each thread takes a block, which it transposes in its registers.
@@ -47,13 +48,16 @@ struct SharedAccess {
 SharedAccess getVectorAccess(const Layout &layout, int elementBytes, int axis,
                              bool isWrite);
 
-/// An access by NVIDIA's ldmatrix or stmatrix.
+/// An access that a wave makes together: NVIDIA's ldmatrix or stmatrix, or
+/// gfx950's transposing read.
 struct MatrixAccess {
   /// The element steps of a word, and of the words of one instruction.
   Steps word, blocks;
   /// Where each thread's address points.
   Steps addresses;
   bool transposed;
+  /// What lies at each address.
+  int bytes = kMaxAccessBytes;
 };
 std::optional<MatrixAccess> getMatrixAccess(const Target &target,
                                             const Layout &layout,

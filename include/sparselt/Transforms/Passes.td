@@ -39,8 +39,10 @@ def PipelineLoopsPass : Pass<"sparselt-pipeline-loops", "::mlir::ModuleOp"> {
   let description = [{
     Each tile of a K loop goes through a ring of swizzled slots in shared
     memory: straight there where the chip can copy asynchronously, otherwise by
-    way of registers, which is also where a tile is transposed. A load is issued
-    a whole step before its result is needed.
+    way of registers, which is also where a tile is transposed unless the chip
+    can do that while it reads. On AMD chips, a tile of which no two waves need
+    the same part is streamed into registers instead. A load is issued a whole
+    step before its result is needed.
   }];
   let dependentDialects = kernelDialects;
 }
@@ -73,6 +75,10 @@ def InterleavePass : Pass<"sparselt-interleave", "::mlir::ModuleOp"> {
   let description = [{
     Works on lane ops. Reads are placed shortly before their first use, and
     writes and loads evenly between matrix instructions, which hide them.
+
+    On AMD chips the order is pinned, and each load directly follows the last
+    use of its registers. On CDNA, a large tile's last instructions move to the
+    start of the next step, to hide its barrier and first reads.
   }];
   let dependentDialects = ["::sparselt::SparseLtDialect"];
 }

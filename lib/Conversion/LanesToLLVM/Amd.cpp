@@ -1,6 +1,7 @@
 //===- Amd.cpp - Lower lane ops for AMD chips -----------------------------===//
 
 #include "Conversion/LanesToLLVM/Patterns.h"
+#include "sparselt/Model/Resources.h"
 
 #include "mlir/Conversion/GPUToROCDL/GPUToROCDLPass.h"
 #include "mlir/Dialect/AMDGPU/Utils/Chipset.h"
@@ -11,141 +12,6 @@
 
 using namespace mlir;
 using namespace sparselt;
-
-//===----------------------------------------------------------------------===//
-// Global memory
-//
-// With 32-bit offsets an access goes through a buffer descriptor, whose range
-// check stands in for branches: a masked lane points past the end, and a
-// disabled buffer is empty.
-//===----------------------------------------------------------------------===//
-
-static constexpr int64_t kBufferBytes = std::numeric_limits<int32_t>::max();
-
-template <typename OpT>
-static bool usesBuffer(OpT op) {
-  return op.getOffset().getType().isInteger(32);
-}
-
-/// The descriptor, the lane's offset, the scalar offset and the cache policy.
-/// The scalar offset stays 0: LLVM misses a hazard of wide stores that use it.
-template <typename OpT>
-static Values emitBufferOperands(Lowering &b, OpT op, Value enable) {
-  constexpr unsigned kDescriptorSpace = 8;
-  constexpr int kCdnaFlags = 0x27000, kRdnaFlags = 0x31027000;
-  Int bytes = Int::i32(b, kBufferBytes);
-  if (enable)
-    bytes = b.getInt(enable).select(bytes, 0);
-  Values fields{
-      emitGlobalPointer(b, op.getView(), op.getBase()),
-      Int::constant(b, /*stride=*/0, b.getI16Type()), bytes.to(b.getI64Type()),
-      Int::i32(b, b.target.generation == Generation::RDNA4 ? kRdnaFlags
-                                                           : kCdnaFlags)};
-  Value descriptor = callIntrinsic(
-      b, "amdgcn.make.buffer.rsrc",
-      LLVM::LLVMPointerType::get(b.getContext(), kDescriptorSpace), fields);
-  Value offset = b.get(op.getOffset()), zero = Int::i32(b, 0);
-  if (op.getMask())
-    offset = b.getInt(op.getMask()).select(offset, kBufferBytes + 1);
-  return {descriptor, offset, zero, zero};
-}
-
-static Value lowerLoad(Lowering &b, LaneLoadOp op) {
-  Type type = getAccessType(b, op.getType(), op.getBytes());
-  Value loaded;
-  if (usesBuffer(op))
-    loaded = callIntrinsic(b, "amdgcn.raw.ptr.buffer.load", type,
-                           emitBufferOperands(b, op, op.getEnable()));
-  else
-    loaded = LLVM::LoadOp::create(
-        b, type,
-        emitGlobalPointer(b, op.getView(), {op.getBase(), op.getOffset()}),
-        op.getBytes());
-  return toWords(b, loaded, op.getType());
-}
-
-static void lowerStore(Lowering &b, LaneStoreOp op) {
-  Value data = fromWords(b, b.get(op.getWords()), op.getBytes());
-  if (!usesBuffer(op)) {
-    LLVM::StoreOp::create(
-        b, data,
-        emitGlobalPointer(b, op.getView(), {op.getBase(), op.getOffset()}),
-        op.getBytes());
-    return;
-  }
-  Values operands{data};
-  operands.append(emitBufferOperands(b, op, /*enable=*/nullptr));
-  callIntrinsic(b, "amdgcn.raw.ptr.buffer.store", {}, operands);
-}
-
-/// Accesses without a descriptor take their conditions as branches.
-static void branchAround(LaneStoreOp op) {
-  Emitter b(op.getLoc(), op);
-  Value mask = op.getMask();
-  op.getMaskMutable().clear();
-  emitIf(b, mask, [&] { op->moveBefore(&*b.getInsertionPoint()); });
-}
-
-static void branchAround(LaneLoadOp op) {
-  Emitter b(op.getLoc(), op);
-  Value condition = both(b, op.getMask(), op.getEnable());
-  if (!condition)
-    return;
-  op.getMaskMutable().clear();
-  op.getEnableMutable().clear();
-  auto branch =
-      scf::IfOp::create(b, op.getType(), condition, /*withElseRegion=*/true);
-  op.replaceAllUsesWith(branch.getResult(0));
-  op->moveBefore(branch.thenBlock(), branch.thenBlock()->end());
-  b.setInsertionPointToEnd(branch.thenBlock());
-  scf::YieldOp::create(b, op.getWords());
-  b.setInsertionPointToEnd(branch.elseBlock());
-  scf::YieldOp::create(
-      b, arith::ConstantOp::create(b, b.getZeroAttr(op.getType())).getResult());
-}
-
-//===----------------------------------------------------------------------===//
-// Shared memory
-//===----------------------------------------------------------------------===//
-
-/// A kernel has no static LDS, so its dynamic LDS starts at address 0.
-static Value emitSharedPointer(Lowering &b, Value address) {
-  return LLVM::IntToPtrOp::create(
-      b, LLVM::LLVMPointerType::get(b.getContext(), kSharedSpace),
-      b.get(address));
-}
-
-static Value lowerRead(Lowering &b, LaneReadOp op) {
-  if (op.getRank())
-    return {};
-  Value loaded = LLVM::LoadOp::create(
-      b, getAccessType(b, op.getType(), op.getBytes()),
-      emitSharedPointer(b, op.getAddress()), op.getBytes());
-  return toWords(b, loaded, op.getType());
-}
-
-static void lowerWrite(Lowering &b, LaneWriteOp op) {
-  Value data = fromWords(b, b.get(op.getWords()), op.getBytes());
-  LLVM::StoreOp::create(b, data, emitSharedPointer(b, op.getAddress()),
-                        op.getBytes());
-}
-
-static void lowerBarrier(Lowering &b, BarrierOp op) {
-  // The tag limits a fence to LDS.
-  auto fence = [&](LLVM::AtomicOrdering ordering) {
-    LLVM::FenceOp::create(b, ordering, "workgroup")
-        ->setDiscardableAttr(
-            LLVM::LLVMDialect::getMmraAttrName(),
-            b.getAttr<LLVM::MMRATagAttr>("amdgpu-synchronize-as", "local"));
-  };
-  fence(LLVM::AtomicOrdering::release);
-  callIntrinsic(b, "amdgcn.s.barrier", {}, {});
-  fence(LLVM::AtomicOrdering::acquire);
-}
-
-static void lowerFence(Lowering &b, LaneFenceOp) {
-  callIntrinsic(b, "amdgcn.sched.barrier", {}, Value(Int::i32(b, 0)));
-}
 
 //===----------------------------------------------------------------------===//
 // Arithmetic
@@ -245,8 +111,13 @@ static Value lowerTruncate(Lowering &b, arith::TruncFOp op) {
 // Kernels
 //===----------------------------------------------------------------------===//
 
+static void lowerFence(Lowering &b, LaneFenceOp) {
+  callIntrinsic(b, "amdgcn.sched.barrier", {}, Value(Int::i32(b, 0)));
+}
+
 /// Sums that do not fit the VGPRs beside their operands belong in AGPRs. Saying
-/// so where they start and end keeps copies out of the loop.
+/// so where they start and end, and in every step, keeps them from being
+/// copied.
 static void pinSums(scf::ForOp loop, const Target &target) {
   SmallVector<unsigned> sums;
   int64_t registers = 0;
@@ -255,33 +126,40 @@ static void pinSums(scf::ForOp loop, const Target &target) {
       sums.push_back(index);
       registers += mma.getType().getNumElements();
     }
-  if (target.registersPerThread <= 256 || registers <= 128)
+  if (!keepsSumsApart(target, registers))
     return;
 
   Emitter b(loop.getLoc(), loop);
-  auto pin = [&](Value value) {
+  auto pin = [&](Value value, bool hasSideEffects) {
     return LLVM::InlineAsmOp::create(b, value.getType(), value, "", "=a,0",
-                                     /*has_side_effects=*/true,
-                                     /*is_align_stack=*/false,
+                                     hasSideEffects, /*is_align_stack=*/false,
                                      LLVM::TailCallKind::None,
-                                     LLVM::AsmDialectAttr(), ArrayAttr());
+                                     LLVM::AsmDialectAttr(), ArrayAttr())
+        .getRes();
   };
-  for (unsigned index : sums)
-    loop.getInitArgsMutable()[index].set(
-        pin(loop.getInitArgs()[index]).getRes());
+  auto pinUses = [&](Value value, bool hasSideEffects) {
+    b.setInsertionPointAfterValue(value);
+    Value pinned = pin(value, hasSideEffects);
+    value.replaceAllUsesExcept(pinned, pinned.getDefiningOp());
+  };
+  for (unsigned index : sums) {
+    b.setInsertionPoint(loop);
+    OpOperand &first = loop.getInitArgsMutable()[index];
+    first.set(pin(first.get(), /*hasSideEffects=*/true));
+    pinUses(loop.getRegionIterArg(index), /*hasSideEffects=*/false);
+    // Deferred instructions follow the loop.
+    Value last = loop.getResult(index);
+    while (last.hasOneUse() && isa<LaneMmaOp>(*last.user_begin()))
+      last = last.user_begin()->getResult(0);
+    pinUses(last, /*hasSideEffects=*/true);
+  }
 }
 
 namespace {
 struct Amd : Vendor {
   void prepare(gpu::GPUFuncOp kernel, const Target &target) const override {
-    kernel.walk([&](Operation *op) {
-      if (auto loop = dyn_cast<scf::ForOp>(op))
-        pinSums(loop, target);
-      if (auto load = dyn_cast<LaneLoadOp>(op); load && !usesBuffer(load))
-        branchAround(load);
-      if (auto store = dyn_cast<LaneStoreOp>(op); store && !usesBuffer(store))
-        branchAround(store);
-    });
+    kernel.walk([&](scf::ForOp loop) { pinSums(loop, target); });
+    prepareAmdAccesses(kernel);
   }
 
   void finish(LLVM::LLVMFuncOp kernel, int threads) const override {
@@ -297,10 +175,10 @@ struct Amd : Vendor {
     populateGpuToROCDLConversionPatterns(
         converter, patterns, gpu::amd::Runtime::HIP,
         *amdgpu::Chipset::parse(target.processor));
-    Lowerings(patterns, converter, target)
-        .add(lowerLoad, lowerStore, lowerRead, lowerWrite, lowerBarrier,
-             lowerFence, lowerMma, lowerPermute, lowerExp2, lowerDivide,
-             lowerExtend, lowerTruncate);
+    Lowerings lowerings(patterns, converter, target);
+    addAmdMemoryLowerings(lowerings);
+    lowerings.add(lowerFence, lowerMma, lowerPermute, lowerExp2, lowerDivide,
+                  lowerExtend, lowerTruncate);
   }
 };
 } // namespace

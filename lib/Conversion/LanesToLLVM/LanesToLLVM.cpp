@@ -32,6 +32,14 @@ static bool isAvailable(Operation *op, const Target &target) {
            target.multiplies(toElementType(mma.getInput()));
   if (auto barrier = dyn_cast<BarrierOp>(op); barrier && barrier.getId())
     return !target.isAmd();
+  if (isa<LaneReadTransposedOp, LaneWaveIdOp>(op))
+    return target.generation == Generation::CDNA4;
+  if (auto copy = dyn_cast<LaneCopyAsyncOp>(op);
+      copy && target.isAmd() &&
+      (copy.getBytes() == 8 || !copy.getOffset().getType().isInteger(32)))
+    return false;
+  if (isa<LaneCopyAsyncOp, CommitCopiesOp, AwaitCopiesOp>(op))
+    return !target.isAmd() || target.generation == Generation::CDNA4;
   auto read = dyn_cast<LaneReadOp>(op);
   if ((read && read.getRank()) || isa<LaneWriteMatrixOp>(op))
     return target.generation == Generation::Hopper;

@@ -31,6 +31,10 @@ struct Vendor {
 const Vendor &getAmd();
 const Vendor &getNvidia();
 
+/// The part of AMD's vendor that moves data.
+void prepareAmdAccesses(mlir::gpu::GPUFuncOp kernel);
+void addAmdMemoryLowerings(Lowerings &lowerings);
+
 /// Rewrites the scalar ops of `kernel` into those that LLVM compiles for
 /// `target` without a library, or says which it cannot.
 mlir::LogicalResult legalizeScalars(mlir::gpu::GPUFuncOp kernel,

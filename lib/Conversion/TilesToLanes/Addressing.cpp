@@ -6,23 +6,24 @@ using namespace mlir;
 using namespace sparselt;
 
 GlobalAddressing::GlobalAddressing(Emitter &b, Value memref, ValueRange origin,
-                                   TileType tile, std::array<Edge, 2> edges)
+                                   Coord shape, const Layout &layout,
+                                   std::array<Edge, 2> edges)
     : b(b), view(memref), edges(edges) {
-  Layout layout = tile.getLayout();
   int width = view.getAccessWidth(layout);
   run = getRunShape(view.getFastAxis(), width);
   bytes = width * view.getElementBytes();
 
   Type wide = b.getI64Type();
-  Type offsetType =
-      view.hasNarrowOffsets(tile.getShape()) ? b.getI32Type() : wide;
+  Type offsetType = view.hasNarrowOffsets(shape) ? b.getI32Type() : wide;
   Int start = Int(b, origin[0]).to(wide) * emitByteStride(b, memref, 0);
   for (int axis : {0, 1}) {
     Int stride = emitByteStride(b, memref, axis + 1);
     start = start + Int(b, origin[axis + 1]).to(wide) * stride;
     strides[axis] = stride.to(offsetType);
-    places[axis] = emitThreadOffset(b, layout.thread,
-                                    [&](Coord step) { return step[axis]; });
+    places[axis] = emitThreadOffset(b, layout.thread, [&](Coord step) {
+      threadBits[axis] |= step[axis];
+      return step[axis];
+    });
     if (view.isBroadcastAlong(axis))
       this->edges[axis] = Edge::Inside;
     else if (edges[axis] != Edge::Inside)
@@ -36,7 +37,8 @@ GlobalAddressing::Location GlobalAddressing::locate(Coord corner) {
   Int offset = Int::constant(b, 0, offsetType);
   Value mask;
   for (int axis : {0, 1}) {
-    Int place = Int(b, places[axis]) + corner[axis];
+    Int place = (Int(b, places[axis]) ^ (corner[axis] & threadBits[axis])) +
+                (corner[axis] & ~threadBits[axis]);
     if (edges[axis] == Edge::Clamp)
       place = place.min(Int(b, remaining[axis]) - run[axis]);
     if (edges[axis] == Edge::Zero)

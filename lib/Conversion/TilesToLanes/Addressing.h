@@ -12,7 +12,13 @@ namespace sparselt {
 class GlobalAddressing {
 public:
   GlobalAddressing(Emitter &b, mlir::Value memref, mlir::ValueRange origin,
-                   TileType tile, std::array<Edge, 2> edges);
+                   TileType tile, std::array<Edge, 2> edges)
+      : GlobalAddressing(b, memref, origin, tile.getShape(), tile.getLayout(),
+                         edges) {}
+  /// The layout may be swizzled.
+  GlobalAddressing(Emitter &b, mlir::Value memref, mlir::ValueRange origin,
+                   Coord shape, const Layout &layout,
+                   std::array<Edge, 2> edges);
 
   struct Location {
     mlir::Value offset;
@@ -36,6 +42,8 @@ private:
   /// Along each axis: the thread's own place, the bytes between neighbours, and
   /// the view's elements from the origin on.
   std::array<mlir::Value, 2> places, strides, remaining;
+  /// The bits of a place that differ among threads.
+  std::array<int, 2> threadBits = {};
 };
 
 /// Finds a thread's places of a tile in a slot of shared memory.

@@ -77,9 +77,25 @@ static Values lowerMma(Lowering &b, TileMmaOp op) {
     return sums;
   }
   // The sums of one k are independent, so no instruction waits for the last.
-  for (int k = 0; k < depth; ++k)
-    for (auto [index, sum] : llvm::enumerate(sums))
-      sum = multiply(index % down, index / down, k, sum);
+  auto multiplyBlock = [&](Coord first, Coord end, int firstK, int endK) {
+    for (int k = firstK; k < endK; ++k)
+      for (int n = first.col; n < end.col; ++n)
+        for (int m = first.row; m < end.row; ++m)
+          sums[n * down + m] = multiply(m, n, k, sums[n * down + m]);
+  };
+  // By quarters, the last instructions share no operand with the first, and so
+  // can run while the next step's first operands arrive.
+  constexpr int kMinQuarteredSide = 4;
+  if (instruction.family != InstructionFamily::Smfmac ||
+      std::min(down, across) < kMinQuarteredSide) {
+    multiplyBlock({0, 0}, {down, across}, 0, depth);
+    return sums;
+  }
+  for (int k = 0; k < depth; k += sets)
+    for (int n : {0, 1})
+      for (int m : {0, 1})
+        multiplyBlock({m * down / 2, n * across / 2},
+                      {(m + 1) * down / 2, (n + 1) * across / 2}, k, k + sets);
   return sums;
 }
 

@@ -57,7 +57,62 @@ static void lowerFlag(Lowering &b, TileFlagOp op) {
   LaneStoreOp::create(b, one, op.getView(), base, offset, 4, any.differs(0));
 }
 
+/// The bytes that each thread copies at once.
+static int getCopyBytes(TileCopyAsyncOp op) {
+  TileType type = op.getTileType();
+  return View(op.getView()).getAccessWidth(type.getLayout()) *
+         type.getElementBytes();
+}
+
+LogicalResult sparselt::verifyAmdCopy(TileCopyAsyncOp op,
+                                      const Target &target) {
+  if (target.generation != Generation::CDNA4)
+    return op.emitOpError() << "is not available on " << target.name;
+  View view(op.getView());
+  SharedType buffer = op.getBuffer().getType();
+  Layout shared = buffer.getLayout();
+  int bytes = getCopyBytes(op), run = bytes / buffer.getElementBytes();
+  int threads = 1 << op.getLayout().getThread().size();
+  if ((bytes != 4 && bytes != kMaxAccessBytes) ||
+      getUnswizzledRun(shared, view.getFastAxis()) < run ||
+      shared.getNumElements() < threads * run ||
+      !view.hasNarrowOffsets(buffer.getShape()))
+    return op.emitOpError(
+        "needs a run of 4 or 16 bytes for every thread, "
+        "which the slot keeps whole, and a view with small strides");
+  return success();
+}
+
+/// A wave's runs land side by side, so the swizzle goes into their sources.
+static void lowerAmdCopy(Lowering &b, TileCopyAsyncOp op) {
+  SharedType buffer = op.getBuffer().getType();
+  Layout shared = buffer.getLayout();
+  int bytes = getCopyBytes(op);
+  auto firstThread =
+      shared.element.begin() + llvm::Log2_32(bytes / buffer.getElementBytes());
+  auto firstRound = firstThread + op.getLayout().getThread().size();
+  Layout round{.element = Steps(shared.element.begin(), firstThread),
+               .thread = Steps(firstThread, firstRound)};
+  GlobalAddressing global(b, op.getView(), getOrigin(b, op.getOrigin()),
+                          buffer.getShape(), round,
+                          {op.getRowEdge(), op.getColEdge()});
+
+  Int start = emitSlotAddress(b, op.getBuffer(), op.getSlot()) +
+              Int(b, LaneWaveIdOp::create(b)) * (b.target.waveSize * bytes);
+  int done = 0;
+  for (Coord origin : shared.getAtomOrigins(buffer.getShape()))
+    for (Coord corner :
+         getPlaces(origin, Steps(firstRound, shared.element.end()))) {
+      auto [offset, mask] = global.locate(corner);
+      LaneCopyAsyncOp::create(b, op.getView(), global.base, offset, bytes, mask,
+                              b.get(op.getEnable()), start + done);
+      done += bytes << round.thread.size();
+    }
+}
+
 static void lowerCopyAsync(Lowering &b, TileCopyAsyncOp op) {
+  if (b.target.isAmd())
+    return lowerAmdCopy(b, op);
   TileType type = op.getTileType();
   Layout layout = type.getLayout();
   GlobalAddressing global(b, op.getView(), getOrigin(b, op.getOrigin()), type,
@@ -103,8 +158,10 @@ SharedTransfer::SharedTransfer(const Target &target, TileType tile,
   if (isWrite)
     wide.element =
         wide.element + getSteps(1, atom.col, getPowerOfTwoPart(tile.getCols()));
-  if (allowMatrices && whole >= kMaxAccessBytes)
+  if (allowMatrices)
     matrix = getMatrixAccess(target, wide, elementBytes, axis, isWrite);
+  if (matrix && matrix->bytes > whole)
+    matrix.reset();
 
   bytes = std::min(whole,
                    getVectorAccess(layout, elementBytes, axis, isWrite).bytes);
@@ -147,7 +204,9 @@ static Values lowerRead(Lowering &b, TileReadOp op) {
   for (ArrayRef<Coord> places : transfer.accesses) {
     Type type = tile.getWordsType(places.size());
     Value address = shared.locate(places.front());
-    if (transfer.matrix)
+    if (transfer.matrix && transfer.matrix->transposed)
+      tile.putWords(places, LaneReadTransposedOp::create(b, type, address));
+    else if (transfer.matrix)
       tile.putWords(places, LaneReadMatrixOp::create(b, type, address));
     else
       tile.putWords(places, LaneReadOp::create(b, type, address, transfer.bytes,

@@ -4,6 +4,7 @@
 #define SPARSELT_LIB_CONVERSION_TILESTOLANES_PATTERNS_H
 
 #include "Support/Lowering.h"
+#include "sparselt/Dialect/SparseLt.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 
@@ -12,6 +13,9 @@ namespace sparselt {
 void addMemoryLowerings(Lowerings &lowerings);
 void addComputeLowerings(Lowerings &lowerings);
 void addHopperLowerings(Lowerings &lowerings);
+
+/// Checks that an AMD chip can make this copy.
+mlir::LogicalResult verifyAmdCopy(TileCopyAsyncOp op, const Target &target);
 
 inline constexpr int kSignalBytes = 8;
 

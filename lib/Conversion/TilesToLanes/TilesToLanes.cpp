@@ -29,6 +29,8 @@ static LogicalResult verifyLowerable(Operation *op, const Target &target) {
                  InstructionFamily::Wgmma)
     return op->emitOpError(
         "must first be expanded by --sparselt-specialize-warps");
+  if (auto copy = dyn_cast<TileCopyAsyncOp>(op); copy && target.isAmd())
+    return verifyAmdCopy(copy, target);
   if (op->getName().getStringRef().starts_with("sparselt.hopper.") &&
       target.generation != Generation::Hopper)
     return op->emitOpError() << "needs sm_90a, not " << target.name;

@@ -1,6 +1,6 @@
 //===- Rules.cpp - What a kernel of uniform waves needs -------------------===//
 
-#include "Model/Family.h"
+#include "Model/Waves/Amd.h"
 
 #include <algorithm>
 
@@ -23,69 +23,48 @@ BrokenRule waves::findBrokenRule(const Target &target, const MatmulShape &,
   return std::nullopt;
 }
 
-int waves::getSharedBytes(const Target &target, const MatmulShape &,
+int waves::getSharedBytes(const Target &target, const MatmulShape &shape,
                           const Schedule &schedule) {
-  RowBytes row = getRowBytes(schedule);
-  int stage = schedule.tileM * (row.values + row.positions) +
-              schedule.tileN * row.dense;
+  // The most to which a ring is aligned.
+  constexpr int kRingAlignment = 1024;
+  int rings = 0;
+  for (Factor factor : kFactors) {
+    if (getRoute(target, schedule, factor, getOperand(shape, factor)).kind ==
+        Route::Streamed)
+      continue;
+    int slot = getFactorTile(schedule, factor).getBytes();
+    int alignment = std::min(getPowerOfTwoPart(slot), kRingAlignment);
+    rings = ceilDiv(rings, alignment) * alignment + schedule.stages * slot;
+  }
   int slab = std::min(schedule.tileM * schedule.tileN,
                       getThreads(target, schedule) * kStagedSumsPerThread);
-  return std::max(schedule.stages * stage, 4 * slab);
-}
-
-/// The registers that hold a thread's share of a tile on its way to shared
-/// memory, and its addresses. Narrow loads take a register each.
-static int getCopyRegisters(const Target &target, MatmulShape::Operand operand,
-                            int bytes) {
-  int width = std::min(operand.alignment, operand.lineMultiple);
-  int accesses = (bytes + width - 1) / width;
-  bool isAsync = !target.isAmd() && !operand.rowsAreContiguous && width >= 4;
-  int data = isAsync ? 0 : std::max(accesses, bytes / 4);
-  if (!target.isAmd())
-    return data + 2 * accesses;
-  // What is loaded in pieces or transposed is held twice for a moment.
-  int copies = width < 16 || operand.rowsAreContiguous ? bytes / 4 : 0;
-  int perAddress = !operand.hasSmallStrides ? 4 : width == 16 ? 1 : 2;
-  return data + copies + accesses * perAddress;
+  return std::max(rings, 4 * slab);
 }
 
 int waves::estimateRegisters(const Target &target, const MatmulShape &shape,
                              const Schedule &schedule) {
+  if (target.isAmd())
+    return amd::estimateRegisters(target, shape, schedule);
   const Instruction &instruction = *schedule.instruction;
   int threads = getThreads(target, schedule);
   int sums = schedule.tileM * schedule.tileN / threads;
 
-  // With one stage a wave holds a whole step's fragments while the next step
-  // overwrites them; with more, it reads them as it goes.
+  // A warp reads the fragments of one instruction's depth at a time.
   RowBytes row = getRowBytes(schedule);
-  int heldK = schedule.stages == 1 ? schedule.tileK : instruction.k;
-  if (target.isAmd())
-    heldK = std::max(heldK, std::min(schedule.tileK,
-                                     instruction.k * instruction.getNumSets()));
   int rows = schedule.tileM / schedule.wavesM;
   int columns = schedule.tileN / schedule.wavesN;
-  // Reads run some instructions ahead, which in a small tile is far along k.
-  if (target.isAmd())
-    heldK = std::clamp(instruction.k * 24 * instruction.m * instruction.n /
-                           (rows * columns),
-                       heldK, schedule.tileK);
-  int fragments = (rows * row.values + columns * row.dense) * heldK /
-                      schedule.tileK / (4 * target.waveSize) +
-                  rows / instruction.m;
+  int registers = sums + 20 + rows / instruction.m +
+                  (rows * row.values + columns * row.dense) * instruction.k /
+                      schedule.tileK / (4 * target.waveSize);
 
-  auto copy = [&](MatmulShape::Operand operand, int tileRows, int rowBytes) {
-    return getCopyRegisters(target, operand, tileRows * rowBytes / threads);
-  };
-  int operands = fragments + copy(shape.values, schedule.tileM, row.values) +
-                 copy(shape.positions, schedule.tileM, row.positions) +
-                 copy(shape.dense, schedule.tileN, row.dense) + 20;
-  // Partial sums are stored all at once, each run with an address of its own.
-  if (target.isAmd() && needsWorkspace(schedule))
-    operands = std::max(operands, sums + 32);
-  if (target.generation == Generation::RDNA4)
-    operands += 24;
-  // Of CDNA's 512 registers, half can hold nothing but sums.
-  if (target.registersPerThread > 256 && operands > 232)
-    return 512 + operands;
-  return sums + operands;
+  // Each access has an address, and narrow loads take a register each.
+  for (Factor factor : kFactors) {
+    const MatmulShape::Operand &operand = getOperand(shape, factor);
+    int bytes = getFactorTile(schedule, factor).getBytes() / threads;
+    int accesses = ceilDiv(bytes, operand.getAccessBytes());
+    registers += 2 * accesses;
+    if (getRoute(target, schedule, factor, operand).kind == Route::Staged)
+      registers += std::max(accesses, bytes / 4);
+  }
+  return registers;
 }

@@ -1,6 +1,6 @@
 //===- Space.cpp - The menu of kernels of uniform waves -------------------===//
 
-#include "Model/Family.h"
+#include "Model/Waves/Amd.h"
 
 using namespace sparselt;
 
@@ -18,6 +18,8 @@ static constexpr TileChoice kTiles[] = {
 
 std::vector<Schedule> waves::listSchedules(const Target &target,
                                            const MatmulShape &shape) {
+  if (target.isAmd())
+    return amd::listSchedules(target, shape);
   std::vector<Schedule> schedules;
   for (const Instruction &instruction : getInstructions()) {
     if (!instruction.runsOn(target) || instruction.m != 16 ||
@@ -25,7 +27,7 @@ std::vector<Schedule> waves::listSchedules(const Target &target,
       continue;
     for (TileChoice tile : kTiles)
       for (int bytes : {128, 256, 512})
-        for (int stages = 1; stages <= (target.isAmd() ? 2 : 4); ++stages) {
+        for (int stages = 2; stages <= 4; ++stages) {
           Schedule schedule{.instruction = &instruction,
                             .tileM = tile.m,
                             .tileN = tile.n,
@@ -37,21 +39,11 @@ std::vector<Schedule> waves::listSchedules(const Target &target,
           if (sparselt::findBrokenRule(target, shape, schedule))
             continue;
           do {
-            if (!sparselt::findBrokenRule(target, shape, schedule))
-              schedules.push_back(schedule);
+            schedules.push_back(schedule);
             schedule.splitK *= 2;
           } while (schedule.splitK <= 16 &&
                    schedule.splitK * schedule.tileK <= shape.k);
         }
-    // The smallest step fits however narrow the loads are.
-    if (schedules.empty())
-      schedules.push_back({.instruction = &instruction,
-                           .tileM = 32,
-                           .tileN = 32,
-                           .tileK = instruction.k,
-                           .wavesM = 2,
-                           .wavesN = 2,
-                           .stages = 2});
   }
   return schedules;
 }

@@ -39,6 +39,8 @@ private:
   Epilogue passEpilogue(KernelBuilder &kernel);
   void takeWorkspace(Emitter &host);
   Value passWorkspace(KernelBuilder &kernel) const;
+  void storePartialSums(Emitter &b, Value sums, Value view,
+                        const Origin &origin) const;
 
   /// The outputs of one cluster.
   Coord getClusterTile() const {
@@ -171,6 +173,22 @@ Value MatmulTiler::passWorkspace(KernelBuilder &kernel) const {
                                     multiples, /*max_stride=*/0));
 }
 
+void MatmulTiler::storePartialSums(Emitter &b, Value sums, Value view,
+                                   const Origin &origin) const {
+  // More than these would take too many addresses at once, and narrow stores.
+  constexpr int kMaxDirectSums = 16;
+  if (!target.isAmd() || schedule.tileM * schedule.tileN <=
+                             kMaxDirectSums * getThreads(target, schedule)) {
+    TileStoreOp::create(b, sums, view, origin.getValues());
+    return;
+  }
+  auto store = TileEpilogueOp::create(b, sums, origin.getValues(), ValueRange(),
+                                      ArrayRef<int32_t>(), view);
+  OpBuilder::InsertionGuard guard(b);
+  Block *body = b.createBlock(&store.getRegion(), {}, sumType, b.getLoc());
+  YieldOp::create(b, body->getArguments());
+}
+
 void MatmulTiler::emitMultiplyKernel() {
   int threads = usesWarpGroups(schedule) ? kWarpGroupThreads
                                          : getThreads(target, schedule);
@@ -181,8 +199,7 @@ void MatmulTiler::emitMultiplyKernel() {
     Work work = findWork(b, kernel.pass(result));
     Value sums = emitKLoop(kernel, work);
     work.origin.batch = work.origin.batch * schedule.splitK + work.part;
-    TileStoreOp::create(b, sums, passWorkspace(kernel),
-                        work.origin.getValues());
+    storePartialSums(b, sums, passWorkspace(kernel), work.origin);
   } else {
     Epilogue epilogue = passEpilogue(kernel);
     Work work = findWork(b, epilogue.outputs.front());

@@ -45,17 +45,23 @@ Counts describeLaunch(const sparseltSimCounts &launch) {
 }
 
 Counts describeLoop(const sparseltSimCounts &shorter,
-                    const sparseltSimCounts &longer, double flops) {
+                    const sparseltSimCounts &longer, double flops,
+                    double steps) {
   double matrix = longer.instructions.matrix - shorter.instructions.matrix;
   double all = longer.totalInstructions - shorter.totalInstructions;
   double bytes = longer.globalBytesRead - shorter.globalBytesRead;
   double moves = longer.instructions.accumulatorMove -
                  shorter.instructions.accumulatorMove;
   double conflicts = countConflicts(longer) - countConflicts(shorter);
+  double inFlight = (longer.loadsInFlight - shorter.loadsInFlight) / matrix;
+  double loadsPerStep =
+      (longer.instructions.globalLoad - shorter.instructions.globalLoad) /
+      (steps * longer.waves);
   return addResources({{"other_per_matrix", (all - matrix) / matrix},
                        {"bytes_per_kflop", 1000 * bytes / flops},
                        {"moves_per_matrix", moves / matrix},
-                       {"conflicts_per_matrix", conflicts / matrix}},
+                       {"conflicts_per_matrix", conflicts / matrix},
+                       {"steps_ahead", inFlight / loadsPerStep}},
                       longer);
 }
 

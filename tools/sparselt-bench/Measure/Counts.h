@@ -25,9 +25,10 @@ using Counts = std::vector<Count>;
 Counts describeLaunch(const sparseltSimCounts &launch);
 
 /// Describes a main loop, from two launches that differ only in how often it
-/// ran. The longer one did `flops` more.
+/// ran. The longer one did `flops` more, in `steps` more steps.
 Counts describeLoop(const sparseltSimCounts &shorter,
-                    const sparseltSimCounts &longer, double flops);
+                    const sparseltSimCounts &longer, double flops,
+                    double steps);
 
 } // namespace sparselt::bench
 

@@ -232,7 +232,8 @@ private:
     // That run has overwritten the buffers of this one.
     instances.clear();
     result.counts =
-        describeLoop(counts[0], counts[1], 2.0 * tile.m * tile.n * step);
+        describeLoop(counts[0], counts[1], 2.0 * tile.m * tile.n * step,
+                     double(step) / schedule.tileK);
     result.counts.insert(result.counts.begin(), {"workgroups", workgroups});
     return result;
   }

@@ -1,12 +1,12 @@
 #!/usr/bin/env python3
 """Times the passes on modules of many layers, and on one large constant.
 
-Times are those of --mlir-timing: the least of several runs, in seconds,
-without parsing and printing.
+Times are CPU seconds, the least of several runs, less those of a run without
+passes.
 """
 
 import argparse
-import json
+import os
 import random
 import subprocess
 import tempfile
@@ -90,34 +90,31 @@ func.func @layer(%x: !x, %c: !y) -> !y {{
 {blobs if resource else ""}"""
 
 
+def measure(command: list[str | Path], runs: int) -> float:
+    def once() -> float:
+        before = os.times()
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        after = os.times()
+        return sum(after[2:4]) - sum(before[2:4])
+
+    return min(once() for _ in range(runs))
+
+
 def report(name: str, tool: Path, source: str, flag: str, runs: int) -> None:
-    best: dict[str, float] = {}
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "in.mlir").write_text(source)
-        for _ in range(runs):
-            done = subprocess.run(
-                [
-                    tool.resolve(),
-                    "in.mlir",
-                    flag,
-                    "-o",
-                    "out.mlirbc",
-                    "--emit-bytecode",
-                    "--mlir-disable-threading",
-                    "--mlir-timing",
-                    "--mlir-output-format=json",
-                ],
-                cwd=folder,
-                capture_output=True,
-                text=True,
-                check=True,
-            )
-            for entry in json.loads(done.stderr):
-                if entry["name"].endswith("Pass"):
-                    seconds = entry["wall"]["duration"]
-                    best[entry["name"]] = min(seconds, best.get(entry["name"], seconds))
-    parts = ", ".join(f"{key[:-4]} {value:.3f}" for key, value in best.items())
-    print(f"{name}: {sum(best.values()):.3f} s ({parts})", flush=True)
+        path = Path(folder, "in.mlir")
+        path.write_text(source)
+        command: list[str | Path] = [
+            tool,
+            path,
+            "--emit-bytecode",
+            "--mlir-disable-threading",
+        ]
+        whole, idle = measure([*command, flag], runs), measure(command, runs)
+    print(
+        f"{name}: {whole - idle:.2f} s, beyond {idle:.2f} s to read and write",
+        flush=True,
+    )
 
 
 def main() -> None:

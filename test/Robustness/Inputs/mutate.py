@@ -135,7 +135,10 @@ def is_in_upstream_parser(report: str) -> bool:
         if "libMLIR" in frames
         else frames
     )
-    return "MLIR Parser:" in report and set(inner) == {"libMLIR"}
+    parsers = re.findall("MLIR Parser: (.*)", report)
+    return (
+        bool(parsers) and "sparselt" not in parsers[-1] and "sparselt-opt" not in inner
+    )
 
 
 def run(mutants: list[str], flags: list[str], keep: Path) -> tuple[int, int]:

@@ -1,5 +1,6 @@
-# Problems that the cost model was not fitted to. They are bf16 and contiguous
-# along k unless they say otherwise.
+# Problems beyond the headline suite. They are bf16 and contiguous along k unless
+# they say otherwise. The cost model was fitted to several of these weights, at
+# other token counts, but to none of those labelled "held-out".
 precision: bf16_r
 transposeA: T
 problems:
@@ -23,6 +24,13 @@ problems:
       - {m: 22016, k: 4096, n: [1, 100]} # Llama-2-7B gate and up
       - {m: 3584, k: 18944, n: 2048}
       - {m: 4096, k: 1376, n: 512}
+  - label: held-out
+    type: [{precision: bf16_r}, {precision: f8_r, d_type: bf16_r}]
+    layer:
+      - {m: 3584, k: 3584, n: [3, 160, 3000]} # Qwen2.5-7B o
+      - {m: 27648, k: 5120, n: [24, 640]} # Llama-2-13B gate and up
+      - {m: 5120, k: 13824, n: [1, 80, 1500]} # Llama-2-13B down
+      - {m: 7168, k: 2048, n: [12, 6000]}
   # Llama-2-7B's down projection over eight devices.
   - {label: shard, m: 4096, k: 1376, n: [1, 64, 512, 8192]}
   - label: square
@@ -54,6 +62,8 @@ problems:
       - activation_type: [none, relu, gelu, abs, sigmoid, tanh]
       - {activation_type: clippedrelu, activation_arg2: 2}
       - {activation_type: leakyrelu, activation_arg1: 0.1}
+  - {label: beta, m: 4096, k: 4096, n: [16, 4096], beta: 1}
+  - {label: f32, precision: f32_r, m: 4096, k: 4096, n: [16, 2048]}
   - label: epilogue
     m: 6144
     k: 4096

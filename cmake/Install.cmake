@@ -8,6 +8,11 @@ set_target_properties(sparselt-bench sparselt-compile PROPERTIES
 # What is built on the shared MLIR uses that of the machine.
 set_property(TARGET sparselt-compile sparselt-opt sparselt-sim SparseLtPlugin SparseLtSimHip
   APPEND PROPERTY INSTALL_RPATH ${LLVM_LIBRARY_DIR})
+# The build tree has the same layout. Rewriting a path on install would need
+# empty entries as padding, and those stand for the working directory.
+set_property(TARGET hipsparselt sparselt sparselt-bench sparselt-compile sparselt-opt
+                    sparselt-sim SparseLtPlugin SparseLtSimHip
+             PROPERTY BUILD_WITH_INSTALL_RPATH ON)
 
 function(sparselt_install export)
   while(ARGN)

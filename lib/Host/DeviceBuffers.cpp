@@ -14,39 +14,47 @@
 using namespace mlir;
 using namespace sparselt;
 
+/// Whether `memref.view` can make a buffer of this type from plain bytes.
+static bool isPlain(Type type) {
+  auto memref = dyn_cast<MemRefType>(type);
+  return memref && memref.getLayout().isIdentity() &&
+         !memref.getMemorySpace() && memref.getElementType().isIntOrFloat();
+}
+
 namespace {
 /// The ops that a buffer reaches, directly or through views.
 struct Users {
   explicit Users(const Runtime &runtime) : runtime(runtime) {}
 
-  void add(Operation *user) {
+  void add(OpOperand &use) {
+    Operation *user = use.getOwner();
     all.push_back(user);
+    auto copy = dyn_cast<memref::CopyOp>(user);
     if (runtime.isProgramCall(user)) {
       hasProgram = true;
+    } else if (copy && &use == &copy.getSourceMutable() &&
+               llvm::all_of(copy->getOperandTypes(), isPlain)) {
+      copies.push_back(copy);
     } else if (isa<ViewLikeOpInterface>(user)) {
-      for (Value result : user->getResults())
-        if (!result.getType().isIndex())
-          for (Operation *next : result.getUsers())
-            add(next);
+      for (OpOperand &next : user->getUses())
+        if (!next.get().getType().isIndex())
+          add(next);
     } else if (!isa<memref::DimOp, memref::DeallocOp>(user)) {
       hasOther = true;
     }
   }
 
-  /// Whether programs alone touch the elements.
+  /// Whether only programs and those copies touch the elements.
   bool areOnDevice() const { return hasProgram && !hasOther; }
 
   const Runtime &runtime;
   SmallVector<Operation *> all;
+  /// Plain copies out of the buffer. Bufferization makes one where a result is
+  /// reshaped on its way to the caller, whose buffer may be on the device.
+  SmallVector<memref::CopyOp, 0> copies;
   bool hasProgram = false, hasOther = false;
 };
 } // namespace
-
-/// Whether `memref.view` can make a buffer of this type from plain bytes.
-static bool isPlain(MemRefType type) {
-  return type.getLayout().isIdentity() && !type.getMemorySpace() &&
-         type.getElementType().isIntOrFloat();
-}
 
 static Value emitByteCount(Emitter &b, MemRefType type, ValueRange sizes) {
   int64_t known = llvm::divideCeil(type.getElementTypeBitWidth(), 8);
@@ -56,6 +64,20 @@ static Value emitByteCount(Emitter &b, MemRefType type, ValueRange sizes) {
   for (Value size : sizes)
     bytes = bytes * size;
   return emitWord(b, bytes);
+}
+
+static Value emitByteCount(Emitter &b, Value memref) {
+  auto type = cast<MemRefType>(memref.getType());
+  Values sizes;
+  for (int64_t dimension : llvm::seq(type.getRank()))
+    if (type.isDynamicDim(dimension))
+      sizes.push_back(memref::DimOp::create(b, memref, dimension));
+  return emitByteCount(b, type, sizes);
+}
+
+static Value emitPointer(Emitter &b, Value memref) {
+  return LLVM::IntToPtrOp::create(b, b.getType<LLVM::LLVMPointerType>(),
+                                  emitAddress(b, memref));
 }
 
 /// No op makes a memref from a pointer. The cast from a descriptor folds away
@@ -86,6 +108,7 @@ struct Intermediate {
   memref::AllocOp alloc;
   /// The last op of its block that needs it.
   Operation *last;
+  SmallVector<memref::CopyOp, 0> copies;
   SmallVector<Operation *, 1> deallocs;
 };
 } // namespace
@@ -93,12 +116,12 @@ struct Intermediate {
 static std::optional<Intermediate> matchIntermediate(memref::AllocOp alloc,
                                                      const Runtime &runtime) {
   Users users(runtime);
-  for (Operation *user : alloc->getUsers())
-    users.add(user);
+  for (OpOperand &use : alloc->getUses())
+    users.add(use);
   if (!users.areOnDevice() || !isPlain(alloc.getType()))
     return std::nullopt;
 
-  Intermediate buffer{alloc, alloc};
+  Intermediate buffer{alloc, alloc, users.copies};
   for (Operation *user : users.all) {
     Operation *place = alloc->getBlock()->findAncestorOpInBlock(*user);
     if (!place || place->hasTrait<OpTrait::IsTerminator>())
@@ -124,6 +147,14 @@ static void moveIntermediate(const Intermediate &buffer, Runtime &runtime) {
   runtime.emitCall(b, "sparseltProgramFree", pointer);
   for (Operation *dealloc : buffer.deallocs)
     dealloc->erase();
+  for (memref::CopyOp copy : buffer.copies) {
+    b.setInsertionPoint(copy);
+    runtime.emitCall(b, "sparseltProgramCopy",
+                     {emitPointer(b, copy.getTarget()),
+                      emitPointer(b, copy.getSource()),
+                      emitByteCount(b, copy.getSource())});
+    copy.erase();
+  }
 }
 
 static void moveConstant(memref::GetGlobalOp get, Runtime &runtime) {
@@ -133,8 +164,8 @@ static void moveConstant(memref::GetGlobalOp get, Runtime &runtime) {
   SmallVector<OpOperand *> uses;
   for (OpOperand &use : get->getUses()) {
     Users users(runtime);
-    users.add(use.getOwner());
-    if (users.areOnDevice())
+    users.add(use);
+    if (users.areOnDevice() && users.copies.empty())
       uses.push_back(&use);
   }
   if (uses.empty())
@@ -142,12 +173,11 @@ static void moveConstant(memref::GetGlobalOp get, Runtime &runtime) {
 
   Emitter b(get.getLoc(), get.getContext());
   b.setInsertionPointAfter(get);
-  Value bytes = emitByteCount(b, get.getType(), {});
-  Value onHost = LLVM::IntToPtrOp::create(b, b.getType<LLVM::LLVMPointerType>(),
-                                          emitAddress(b, get));
-  Value pointer = runtime.emitCall(b, "sparseltProgramGetConstant",
-                                   {runtime.emitState(b), onHost, bytes},
-                                   /*returnsPointer=*/true);
+  Value bytes = emitByteCount(b, get);
+  Value pointer =
+      runtime.emitCall(b, "sparseltProgramGetConstant",
+                       {runtime.emitState(b), emitPointer(b, get), bytes},
+                       /*returnsPointer=*/true);
   Value copy = emitMemRef(b, pointer, bytes, get.getType(), {});
   for (OpOperand *use : uses)
     use->set(copy);

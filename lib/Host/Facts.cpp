@@ -53,9 +53,6 @@ OperandFacts sparselt::inferFacts(OpOperand &operand) {
   if (ShapedType::isStatic(offset))
     wanted = std::gcd(wanted, offset % wanted * bytes);
   int64_t proven = ShapedType::isStatic(offset) ? wanted : bytes;
-  // A vector is too little of the traffic to be worth a second kernel.
-  if (type.getRank() < 2)
-    wanted = proven;
 
   SmallVector<int64_t> multiples;
   int64_t maxStride = 0;
@@ -63,17 +60,19 @@ OperandFacts sparselt::inferFacts(OpOperand &operand) {
   for (auto [dimension, stride] : llvm::enumerate(strides)) {
     if (ShapedType::isDynamic(stride)) {
       proven = std::gcd(proven, getStrideDivisor(type, dimension) * bytes);
-      if (dimension != batch && type.getRank() >= 2)
+      if (dimension != batch)
         maxStride = kSmallStrideBytes;
-    } else if (stride == 1 && type.isDynamicDim(dimension) && wanted > bytes &&
-               type.getRank() >= 2) {
+    } else if (stride == 1 && type.isDynamicDim(dimension) && wanted > bytes) {
       multiples.resize(type.getRank(), 1);
       multiples[dimension] = wanted / bytes;
     }
   }
-  MLIRContext *context = type.getContext();
-  return {FactsAttr::get(context, proven, {}, 0),
-          FactsAttr::get(context, wanted, multiples, maxStride)};
+  auto facts = FactsAttr::get(type.getContext(), proven, {}, 0);
+  // A vector is too little of the traffic to be worth a second kernel.
+  if (type.getRank() < 2)
+    return {facts, facts};
+  return {facts,
+          FactsAttr::get(type.getContext(), wanted, multiples, maxStride)};
 }
 
 void sparselt::emitConditions(Emitter &b, const HostOperand &operand,

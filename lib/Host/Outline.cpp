@@ -266,6 +266,9 @@ struct OutlinePass : sparselt::impl::OutlinePassBase<OutlinePass> {
   }
 
   LogicalResult run(ModuleOp host) {
+    if (target.empty() && !host->hasAttr(SparseLtDialect::kTargetAttrName))
+      return emitError(host.getLoc(),
+                       "expected an option such as target=gfx942");
     const Target *chip = resolveTarget(host, target);
     if (!chip)
       return failure();

@@ -47,9 +47,9 @@ static std::optional<std::string_view> takeAfter(std::string_view &text,
 static int64_t parseNumber(std::string_view text, std::string_view name,
                            int64_t most = kMaxNumber) {
   int64_t number = -1;
-  const char *end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, number).ptr != end || number < 0 ||
-      number > most)
+  const char *end =
+      std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+  if (end != text.data() + text.size() || number < 0 || number > most)
     refuse("expected a number from 0 to ", most, " for ", name, ", but got '",
            text, "'");
   return number;

@@ -83,6 +83,14 @@ void sparseltProgramFree(void *pointer) {
   }
 }
 
+void sparseltProgramCopy(void *to, const void *from, size_t bytes) {
+  attempt([&] {
+    if (bytes)
+      copyOnStream(&require(static_cast<char *>(to), "a copy's target"), from,
+                   bytes, scope.stream);
+  });
+}
+
 const void *sparseltProgramGetConstant(void **state, const void *constant,
                                        size_t bytes) {
   const void *copy = nullptr;

@@ -116,6 +116,14 @@ void Driver::free(void *pointer) {
     call({"hipFree", "cuMemFree_v2"}, pointer);
 }
 
+void Driver::enqueueCopy(void *to, const void *from, size_t bytes,
+                         Stream stream) {
+  if (isHip())
+    call("hipMemcpyAsync", to, from, bytes, kHipMemcpyDefault, stream);
+  else
+    call("cuMemcpyAsync", to, from, bytes, stream);
+}
+
 void Driver::fill(void *pointer, uint8_t byte, size_t bytes, Stream stream) {
   if (bytes)
     call({"hipMemsetAsync", "cuMemsetD8Async"}, pointer, int{byte}, bytes,

@@ -74,6 +74,7 @@ public:
   /// Copies between any two of host and device. It follows the default
   /// stream's work, and is complete on return.
   virtual void copy(void *to, const void *from, size_t bytes) = 0;
+  void enqueueCopy(void *to, const void *from, size_t bytes, Stream stream);
   void fill(void *pointer, uint8_t byte, size_t bytes, Stream stream = nullptr);
   /// The bytes from `pointer` to the end of its allocation, if that is known.
   virtual std::optional<size_t> getBytesLeft(const void *pointer) = 0;

@@ -21,8 +21,6 @@ static_assert(sizeof(HipProperties) == 1472 &&
               offsetof(HipProperties, multiProcessorCount) == 388 &&
               offsetof(HipProperties, gcnArchName) == 1160);
 
-constexpr int kHipMemcpyDefault = 4;
-
 using HipLaunch = int(void *function, unsigned gridX, unsigned gridY,
                       unsigned gridZ, unsigned blockX, unsigned blockY,
                       unsigned blockZ, unsigned sharedBytes, void *stream,

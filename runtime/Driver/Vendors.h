@@ -7,6 +7,8 @@
 
 namespace sparselt {
 
+inline constexpr int kHipMemcpyDefault = 4;
+
 /// Both fail if the library finds no device.
 std::unique_ptr<Driver> createHipDriver(SharedLibrary library);
 std::unique_ptr<Driver> createCudaDriver(SharedLibrary library);

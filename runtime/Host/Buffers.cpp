@@ -38,6 +38,22 @@ void *sparselt::allocateOnStream(size_t bytes, Driver::Stream stream) {
   return driver.allocate(bytes, pool, stream);
 }
 
+/// A graph's own allocations are unknown to the driver until it is launched, so
+/// a capture takes all memory as it is.
+static bool isPlainHostMemory(const void *pointer, Driver::Stream stream) {
+  Driver &driver = Driver::get();
+  return !driver.getBytesLeft(pointer) && !driver.isCapturing(stream);
+}
+
+void sparselt::copyOnStream(void *to, const void *from, size_t bytes,
+                            Driver::Stream stream) {
+  Driver &driver = Driver::get();
+  if (!isPlainHostMemory(to, stream))
+    return driver.enqueueCopy(to, from, bytes, stream);
+  driver.synchronize(stream);
+  driver.copy(to, from, bytes);
+}
+
 namespace {
 
 /// The bytes from a buffer's lowest element to its highest.
@@ -71,7 +87,7 @@ void Staging::copyIn(std::span<int64_t> inputs) {
   for (auto span = spans.begin(); span != spans.end();) {
     auto first = span;
     char *begin = span->begin, *end = span->end;
-    while (++span != spans.end() && span->begin < end)
+    for (; span != spans.end() && span->begin < end; ++span)
       end = std::max(end, span->end);
     copies.push_back(upload(begin, end - begin));
     int64_t shift = intptr_t(copies.back().get()) - intptr_t(begin);
@@ -132,7 +148,6 @@ void sparselt::runProgram(const Program &program,
                           std::span<const int64_t> inputs,
                           std::span<const sparseltProgramBuffer> buffers,
                           Driver::Stream stream) {
-  Driver &driver = Driver::get();
   Staging staging;
   bool writes = false;
   for (const sparseltProgramBuffer &buffer : buffers) {
@@ -147,18 +162,18 @@ void sparselt::runProgram(const Program &program,
            "memref %td of a program must not be NULL",
            &buffer - buffers.data());
     writes |= buffer.isWritten;
-    if (Span span = getSpan(buffer, inputs); !driver.getBytesLeft(span.begin))
+    if (Span span = getSpan(buffer, inputs);
+        isPlainHostMemory(span.begin, stream))
       staging.add(span);
   }
   if (!writes)
     return;
-  // A graph's own allocations are unknown to the driver until it is launched.
-  if (staging.isEmpty() || driver.isCapturing(stream))
+  if (staging.isEmpty())
     return launch(program, inputs, buffers, stream);
 
   std::vector<int64_t> staged(inputs.begin(), inputs.end());
   staging.copyIn(staged);
   launch(program, staged, buffers, stream);
-  driver.synchronize(stream);
+  Driver::get().synchronize(stream);
   staging.copyOut();
 }

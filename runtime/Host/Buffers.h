@@ -21,6 +21,11 @@ DeviceMemory upload(const void *data, size_t bytes);
 /// From a pool of the current context. Driver::free returns it to the pool.
 void *allocateOnStream(size_t bytes, Driver::Stream stream);
 
+/// From device memory to any. If that is plain host memory, waits for the
+/// stream.
+void copyOnStream(void *to, const void *from, size_t bytes,
+                  Driver::Stream stream);
+
 /// Checks the buffers, and queues the program with a workspace. Buffers in
 /// plain host memory are copied to the device and back, which waits for the
 /// stream.

@@ -24,6 +24,7 @@ struct MemRef {
 using Compiled = void(const MemRef &values, const MemRef &positions,
                       const MemRef &x, const MemRef &y);
 Compiled twice asm("_mlir_ciface_twice");
+Compiled reshaped asm("_mlir_ciface_reshaped");
 Compiled columns asm("_mlir_ciface_columns");
 
 namespace {
@@ -84,8 +85,9 @@ public:
       return function == columns ? MemRef(data, kSize, tokens)
                                  : MemRef(data, tokens, kSize);
     };
-    function({values, kSize, kSize / 2}, {positions, kSize, kSize / 8},
-             describe(x), describe(y));
+    function(
+        {values, kSize, kSize / 2}, {positions, kSize, kSize / 8}, describe(x),
+        function == reshaped ? MemRef(y, 2 * tokens, kSize / 2) : describe(y));
   }
   sparseltStatus run(Compiled *function, sparseltStream stream) const {
     sparseltBeginPrograms(stream);
@@ -190,6 +192,26 @@ TEST(Program, TakesPlainHostMemoryOfAnyAlignment) {
       << sparseltGetLastError();
   EXPECT_EQ(Numbers(y.begin() + 1, y.end() - 1), multiplyTwice(call.input));
   EXPECT_TRUE(y.front() == 7 && y.back() == 7);
+}
+
+TEST(Program, CopiesAReshapedResultOnTheStream) {
+  Driver &driver = Driver::get();
+  Driver::Stream stream = driver.createStream();
+  Call call(3);
+  driver.beginCapture(stream);
+  EXPECT_EQ(call.run(reshaped, stream), SPARSELT_SUCCESS)
+      << sparseltGetLastError();
+  Driver::Graph graph = driver.endCapture(stream);
+  EXPECT_TRUE(call.isUnwritten());
+  driver.launchGraph(graph, stream);
+  EXPECT_EQ(call.getResult(), multiply(call.input));
+
+  Halves onHost(call.input.size());
+  call.y = onHost.data();
+  EXPECT_EQ(call.run(reshaped, stream), SPARSELT_SUCCESS);
+  EXPECT_EQ(Numbers(onHost.begin(), onHost.end()), multiply(call.input));
+  driver.destroyGraph(graph);
+  driver.destroyStream(stream);
 }
 
 TEST(Program, RunsOnManyThreadsAndDevices) {

@@ -2,7 +2,7 @@
 // RUN:   --mlir-print-local-scope | FileCheck %s
 
 // Equal layers share a program, also where they take slices of one buffer. The
-// facts need no test, since all that is unknown is the offset of a vector.
+// facts need no test, since all numbers are static.
 
 // CHECK-LABEL: func.func @equal_layers
 // CHECK-COUNT-2: call @sparselt_matmul0(

@@ -10,6 +10,7 @@
 // RUN: mlir-opt %t | FileCheck %s --check-prefixes=CHECK,CALLS
 
 // RUN: not sparselt-opt %s --sparselt-pipeline=target=gfx90a 2>&1 | FileCheck %s --check-prefix=UNKNOWN
+// RUN: not sparselt-opt %s --sparselt-pipeline 2>&1 | FileCheck %s --check-prefix=ABSENT
 // RUN: not sparselt-opt %s --sparselt-pipeline="target=gfx942 decode-tokens=0" 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=TOKENS
 // RUN: not sparselt-opt %s --sparselt-outline=target=gfx942 --convert-sparselt-programs-to-calls 2>&1 \
@@ -17,6 +18,7 @@
 
 // GENERIC: "builtin.module"
 // UNKNOWN: error: unknown target 'gfx90a'
+// ABSENT: error: expected an option such as target=gfx942
 // TOKENS: error: expected 1 <= decode-tokens <= prefill-tokens
 // EARLY: error: the programs have no code yet
 
@@ -40,7 +42,7 @@ memref.global "private" constant @weight : memref<8x64xf16> = dense<1.0>
 // CHECK:         call @sparselt_prune0(
 // CHECK-NEXT:    call @sparselt_prune0(%{{.*}}, %[[SHARED]])
 // CALLS-NEXT:    llvm.call @sparseltProgramFree(%[[ONLY_KERNELS]])
-// CHECK-NEXT:    memref.copy %[[SHARED]], %arg0
+// CHECK-NEXT:    linalg.abs ins(%[[SHARED]]
 // CALLS-NEXT:    memref.dealloc %[[SHARED]]
 // CALLS-NEXT:    return
 func.func @host(%out: memref<8x64xf16> {sparselt.facts = #sparselt.facts<align = 16>}) {
@@ -49,7 +51,7 @@ func.func @host(%out: memref<8x64xf16> {sparselt.facts = #sparselt.facts<align =
   %shared = memref.alloc() {shared} : memref<8x64xf16>
   sparselt.prune strip ins(%weight : memref<8x64xf16>) outs(%only_kernels : memref<8x64xf16>)
   sparselt.prune strip ins(%only_kernels : memref<8x64xf16>) outs(%shared : memref<8x64xf16>)
-  memref.copy %shared, %out : memref<8x64xf16> to memref<8x64xf16>
+  linalg.abs ins(%shared : memref<8x64xf16>) outs(%out : memref<8x64xf16>)
   memref.dealloc %only_kernels : memref<8x64xf16>
   memref.dealloc %shared : memref<8x64xf16>
   return

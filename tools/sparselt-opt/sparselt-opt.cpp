@@ -3,14 +3,16 @@
 #include "sparselt/Pipelines/Pipelines.h"
 
 #include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
+#include "mlir/InitAllPasses.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
-#include "mlir/Transforms/Passes.h"
 
 int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   mlir::registerAllDialects(registry);
+  mlir::registerAllExtensions(registry);
   sparselt::registerDialects(registry);
-  mlir::registerTransformsPasses();
+  mlir::registerAllPasses();
   sparselt::registerPasses();
   return mlir::asMainReturnCode(
       mlir::MlirOptMain(argc, argv, "The sparselt optimizer\n", registry));

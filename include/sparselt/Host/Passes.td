@@ -51,9 +51,10 @@ def ConvertProgramsToCallsPass
   let summary = "Defines each program as a call into libsparselt.so";
   let description = [{
     The code and the launch descriptions become globals. An allocation that only
-    programs use becomes device memory on the caller's stream, and programs read
-    a constant global from a copy on the device. Nothing of this dialect is
-    left, so upstream passes take the module from here.
+    programs use becomes device memory on the caller's stream, and a plain
+    `memref.copy` out of it runs on that stream too. Programs read a constant
+    global from a copy on the device. Nothing of this dialect is left, so
+    upstream passes take the module from here.
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::LLVM::LLVMDialect",

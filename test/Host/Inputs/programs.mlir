@@ -46,3 +46,17 @@ func.func @columns(%w: !weight, %x: !columns) -> !columns attributes {llvm.emit_
   %y = linalg.matmul ins(%w, %x : !weight, !columns) outs(%zeros : !columns) -> !columns
   return %y : !columns
 }
+
+// x * transpose(w), with the two halves of each row as rows of their own.
+func.func @reshaped(%w: !weight, %x: !rows) -> tensor<?x64xf16> attributes {llvm.emit_c_interface} {
+  %c0 = arith.constant 0 : index
+  %zero = arith.constant 0.0 : f16
+  %tokens = tensor.dim %x, %c0 : !rows
+  %empty = tensor.empty(%tokens) : !rows
+  %zeros = linalg.fill ins(%zero : f16) outs(%empty : !rows) -> !rows
+  %y = linalg.matmul indexing_maps = [#input, #weight, #output]
+      ins(%x, %w : !rows, !weight) outs(%zeros : !rows) -> !rows
+  %halves = tensor.expand_shape %y [[0], [1, 2]] output_shape [%tokens, 2, 64] : !rows into tensor<?x2x64xf16>
+  %rows = tensor.collapse_shape %halves [[0, 1], [2]] : tensor<?x2x64xf16> into tensor<?x64xf16>
+  return %rows : tensor<?x64xf16>
+}

@@ -26,8 +26,20 @@ static bool isAlternative(const Schedule &schedule,
          }) < kMaxOfOneTile;
 }
 
+/// AMD's kernels are planned for 19 token counts up to 8192, so that a server
+/// compiles no more than that for one weight. Larger counts stand as they are.
+static int64_t roundUpTokens(int64_t tokens) {
+  constexpr int64_t kCounts[] = {16,   32,   64,   128,  256,  384,  512,
+                                 768,  1024, 1536, 2048, 2560, 3072, 3584,
+                                 4096, 5120, 6144, 7168, 8192};
+  const int64_t *count = std::ranges::lower_bound(kCounts, tokens);
+  return count == std::end(kCounts) ? tokens : *count;
+}
+
 static std::vector<Schedule> rank(const Target &target, int computeUnits,
-                                  const MatmulShape &shape, bool hasWorkspace) {
+                                  MatmulShape shape, bool hasWorkspace) {
+  if (target.isAmd())
+    shape.n = roundUpTokens(shape.n);
   // Where wgmma can run at all, mma.sp is no match for it.
   std::vector<Schedule> all = warp_groups::listSchedules(target, shape);
   auto estimateTime =

@@ -64,6 +64,9 @@ TEST_TABLE(Choices) {
   };
   add("decoding_fills_the_chip", expectFullChip);
   add("few_kernels_serve_all_token_counts", expectFewKernels);
+  // The parts of K that suit a short, deep weight change most with the tokens.
+  table.add("few_kernels_serve_a_deep_weight",
+            [] { expectFewKernels({}, {1664, 11392}); });
   add("alternatives_differ", expectAlternatives);
 
   table.add("fewer_units_split_less", [] {

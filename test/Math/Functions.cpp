@@ -165,6 +165,7 @@ std::array<Bits, 2> getArguments(const Type &type, size_t count) {
     for (double y : edges)
       for (int signs = 0; signs < 4; ++signs)
         add(type.encode(signs & 1 ? -x : x), type.encode(signs & 2 ? -y : y));
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): failures must repeat.
   std::mt19937_64 random(1);
   auto anyBits = [&] { return random() >> (64 - type.width); };
   auto moderate = [&](double centre) {

@@ -17,7 +17,7 @@ LaunchDescription getExample() {
                         .address = 0,
                         .sizes = {1, 2},
                         .strides = {5},
-                        .box = {64, 16}};
+                        .box = {2, 7}};
   return {.target = "sm_90a",
           .numInputs = 2,
           .formulas = {{Constant, 64},
@@ -100,7 +100,7 @@ TEST(LaunchDescription, RefusesDamagedFields) {
   EXPECT_FALSE(parsesWith("threads 384", "threads 0"));
   EXPECT_FALSE(parsesWith("cluster 2", "cluster 0"));
   EXPECT_FALSE(parsesWith("scalar 8", "scalar 9"));
-  EXPECT_FALSE(parsesWith("box 2 64 16", "box 1 64"));
+  EXPECT_FALSE(parsesWith("box 2 %2 %7", "box 1 %2"));
   EXPECT_FALSE(parsesWith("launches 2", "launches 1"));
   EXPECT_FALSE(parsesWith("launches 2", "launches 1000000000000"));
 }

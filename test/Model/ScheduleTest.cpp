@@ -112,7 +112,7 @@ TEST_F(ScheduleRules, WarpGroupsHaveTheirOwnShapes) {
         {"128x64x64/w8x1/s4/k1/c1x3/b1", "a cluster has 1, 2 or 4 tiles"},
         {"128x64x128/w8x1/s4/k9/c1x1/b1", "up to 8 parts of K"},
         {"128x64x128/w8x1/s4/k2/c2x1/b1", "a cluster of its own"},
-        {"128x64x64/w8x1/s4/k2/c1x1/b1", "16 bytes of positions"}})
+        {"128x64x64/w8x1/s4/k2/c1x1/b1", "256 bytes of k a step"}})
     EXPECT_THAT(hopper(rest), HasSubstr(rule)) << rest;
 }
 

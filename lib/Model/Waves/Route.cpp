@@ -10,6 +10,9 @@ using namespace sparselt;
 
 /// With fewer, a copy has less than a whole step to land.
 static constexpr int kMinAmdCopyStages = 3;
+/// Each streamed load of a row has its own mask for the end of K. Narrower ones
+/// would have more masks than there are scalar registers.
+static constexpr int kMinStreamedBytes = 8;
 static constexpr int kWordBytes = 4;
 
 const MatmulShape::Operand &sparselt::getOperand(const MatmulShape &shape,
@@ -49,7 +52,9 @@ Route sparselt::getRoute(const Target &target, const Schedule &schedule,
                   operand.getAccessBytes() >= kWordBytes;
     return {copies ? Route::Copied : Route::Staged};
   }
-  if (isAlongK && getFactorTile(schedule, factor).readers == 1)
+  bool isWide = factor == Factor::Positions ||
+                operand.getAccessBytes() >= kMinStreamedBytes;
+  if (isAlongK && isWide && getFactorTile(schedule, factor).readers == 1)
     return {Route::Streamed};
 
   bool readsTransposed =

@@ -61,7 +61,7 @@ std::vector<Target> buildTargets() {
   };
   auto nvidia = [](std::string_view name, std::string_view processor,
                    Generation generation, int sharedKiB,
-                   Throughput throughput) {
+                   Throughput throughput, bool widensFloat8 = false) {
     return Target{.name = name,
                   .processor = processor,
                   .generation = generation,
@@ -70,7 +70,8 @@ std::vector<Target> buildTargets() {
                   .registersPerUnit = 65536,
                   .registersPerThread = 255,
                   .banks = &plainBanks,
-                  .throughput = throughput};
+                  .throughput = throughput,
+                  .widensFloat8 = widensFloat8};
   };
 
   constexpr Throughput mi300x{.computeUnits = 304,
@@ -110,10 +111,12 @@ std::vector<Target> buildTargets() {
           nvidia("sm_87", "sm_87", Ampere, 163, rtx4090),
           nvidia("sm_88", "sm_86", Ampere, 99, rtx4090),
           nvidia("sm_89", "sm_89", Ada, 99, rtx4090),
-          nvidia("sm_90", "sm_90", Ada, 227, h100),
-          nvidia("sm_90a", "sm_90a", Hopper, 227, h100),
-          nvidia("sm_100", "sm_90", Ada, 227, h100),
-          nvidia("sm_120", "sm_90", Ada, 99, rtx4090)};
+          nvidia("sm_90", "sm_90", Ada, 227, h100, /*widensFloat8=*/true),
+          nvidia("sm_90a", "sm_90a", Hopper, 227, h100, /*widensFloat8=*/true),
+          nvidia("sm_100", "sm_90", Ada, 227, h100, /*widensFloat8=*/true),
+          nvidia("sm_103", "sm_90", Ada, 227, h100, /*widensFloat8=*/true),
+ nvidia("sm_110", "sm_90", Ada, 227, h100, /*widensFloat8=*/true),
+ nvidia("sm_120", "sm_90", Ada, 99, rtx4090)};
 }
 
 } // namespace

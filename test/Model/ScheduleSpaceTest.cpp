@@ -89,6 +89,15 @@ TEST(ScheduleSpace, IsEmptyForATypeThatTheChipLacks) {
   EXPECT_TRUE(rank(*lookupTarget("sm_80"), getLayer(E4M3, 16)).empty());
 }
 
+TEST(ScheduleSpace, DoesNotMulticastManyMissingTokens) {
+  const Target &target = *lookupTarget("sm_90a");
+  MatmulShape shape = getLayer(BF16, 768);
+  shape.m = 27648;
+  EXPECT_EQ(rank(target, shape).at(0).clusterM, 2);
+  shape.n = 640;
+  EXPECT_EQ(rank(target, shape).at(0).clusterM, 1);
+}
+
 TEST(ScheduleSpace, TheBestTileWidensWithTheTokens) {
   for (const Target &target : getTargets()) {
     SCOPED_TRACE(target.name);

@@ -39,9 +39,10 @@ struct Instruction {
   bool runsOn(const Target &target) const;
 
   /// Whether it sums this type with fewer bits than f32 has.
-  bool sumsInexactly(ElementType type) const {
-    return isFloat8(type) && (family == InstructionFamily::MmaSp ||
-                              family == InstructionFamily::Wgmma);
+  bool sumsInexactly(const Target &target, ElementType type) const {
+    return isFloat8(type) &&
+           (family == InstructionFamily::Wgmma ||
+            (family == InstructionFamily::MmaSp && !target.widensFloat8));
   }
 };
 

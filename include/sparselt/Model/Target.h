@@ -57,6 +57,8 @@ struct Target {
   int chiplets = 1;
   const BankModel *banks;
   Throughput throughput;
+  /// Whether an mma.sp on 8-bit floats has to run as two on f16.
+  bool widensFloat8 = false;
 
   bool isAmd() const { return generation <= Generation::RDNA4; }
 

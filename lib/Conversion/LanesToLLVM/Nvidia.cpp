@@ -207,10 +207,7 @@ static Value lowerExtend(Lowering &b, arith::ExtFOp op) {
   std::optional<ElementType> type = getFloat8(op.getIn().getType());
   if (!type)
     return {};
-  Value halves =
-      callIntrinsic(b, "nvvm." + getPtxName(*type) + "x2.to.f16x2.rn",
-                    VectorType::get(2, b.getF16Type()),
-                    Value(b.getInt(op.getIn()).to(b.getI16Type())));
+  Value halves = widenFloat8Pair(b, *type, b.getInt(op.getIn()));
   return LLVM::FPExtOp::create(b, op.getType(), unpack(b, halves).front());
 }
 
@@ -278,7 +275,9 @@ static void useHardwareTanh(math::TanhOp op) {
 
 namespace {
 struct Nvidia : Vendor {
-  void prepare(gpu::GPUFuncOp kernel, const Target &) const override {
+  void prepare(gpu::GPUFuncOp kernel, const Target &target) const override {
+    if (target.widensFloat8)
+      widenFloat8Products(kernel);
     kernel.walk(fuseRoundingToByte);
     kernel.walk(useHardwareTanh);
     Emitter b(kernel.getLoc(), kernel);

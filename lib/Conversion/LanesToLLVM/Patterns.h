@@ -35,6 +35,11 @@ const Vendor &getNvidia();
 void prepareAmdAccesses(mlir::gpu::GPUFuncOp kernel);
 void addAmdMemoryLowerings(Lowerings &lowerings);
 
+/// For NVIDIA: two 8-bit floats as a vector of f16, and every `lane.mma` on
+/// such floats as two on f16.
+mlir::Value widenFloat8Pair(Emitter &b, ElementType type, Int pair);
+void widenFloat8Products(mlir::gpu::GPUFuncOp kernel);
+
 /// Rewrites the scalar ops of `kernel` into those that LLVM compiles for
 /// `target` without a library, or says which it cannot.
 mlir::LogicalResult legalizeScalars(mlir::gpu::GPUFuncOp kernel,

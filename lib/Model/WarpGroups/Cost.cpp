@@ -32,6 +32,8 @@ constexpr double kPerFullClockAtPowerLimit = 0.6;
 /// columns.
 constexpr double kColumnsPerInstruction = 36;
 constexpr double kClusterStart = 2500;
+/// A multicast cannot omit missing tokens, and their zeros come slowly.
+constexpr double kPerMissingByte = 4.9 / 128;
 constexpr double kUnhiddenStart = 400;
 
 /// Workgroups that start together ask for the same dense lines at the same
@@ -100,8 +102,14 @@ double warp_groups::estimateTime(const Target &target, int computeUnits,
   double time = std::cbrt(cubes);
   if (schedule.splitK > 1)
     time += waves * (kPerSplitTile + kPerSplitOutput * outputs);
-  if (sharers > 1)
-    time += kClusterStart;
+  if (sharers > 1) {
+    double width = schedule.tileN * schedule.clusterN;
+    double tilesN = ceilDiv(shape.n, width);
+    double missing = std::min<double>(tilesN * width - shape.n,
+                                      schedule.tileN / schedule.clusterM);
+    time += kClusterStart +
+            waves / tilesN * steps * missing * row.dense * kPerMissingByte;
+  }
   if (shape.n > schedule.tileN) {
     double drift =
         std::clamp((waves / resident - kWavesInStep) / kWavesToDrift, 0.0, 1.0);

@@ -70,7 +70,7 @@ int warp_groups::estimateRegisters(const Target &target,
                                    const Schedule &schedule) {
   int sums =
       schedule.tileM * schedule.tileN / (schedule.getWaves() * target.waveSize);
-  bool promotes = schedule.instruction->sumsInexactly(shape.input) &&
+  bool promotes = schedule.instruction->sumsInexactly(target, shape.input) &&
                   !shape.fastAccumulation;
   // Producers that copy the positions themselves keep more registers.
   bool copiesPositions =

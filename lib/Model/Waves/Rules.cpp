@@ -53,9 +53,11 @@ int waves::estimateRegisters(const Target &target, const MatmulShape &shape,
   RowBytes row = getRowBytes(schedule);
   int rows = schedule.tileM / schedule.wavesM;
   int columns = schedule.tileN / schedule.wavesN;
-  int registers = sums + 20 + rows / instruction.m +
-                  (rows * row.values + columns * row.dense) * instruction.k /
+  int fragments = (rows * row.values + columns * row.dense) * instruction.k /
                       schedule.tileK / (4 * target.waveSize);
+  if (target.widensFloat8 && isFloat8(shape.input))
+    fragments += fragments / 2;
+  int registers = sums + 20 + rows / instruction.m + fragments;
 
   // Each access has an address, and narrow loads take a register each.
   for (Factor factor : kFactors) {

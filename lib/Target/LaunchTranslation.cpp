@@ -1,6 +1,7 @@
 //===- LaunchTranslation.cpp - From a host function to its description ----===//
 
 #include "sparselt/Dialect/SparseLt.h"
+#include "sparselt/Target/Limits.h"
 #include "sparselt/Target/Translate.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -174,6 +175,15 @@ TensorMapArgument Translator::describe(HopperTensorMapOp op) {
   return map;
 }
 
+static LogicalResult checkLimit(Location loc, size_t count, size_t limit,
+                                StringRef what) {
+  if (count <= limit)
+    return success();
+  return emitError(loc) << "needs " << count << " " << what
+                        << ", but the limit is " << limit
+                        << "; use fewer operands";
+}
+
 LogicalResult Translator::addLaunch(gpu::LaunchFuncOp op) {
   auto getSize = [](Value size, int64_t otherwise) {
     return size ? getConstantIntValue(size) : otherwise;
@@ -211,6 +221,13 @@ LogicalResult Translator::addLaunch(gpu::LaunchFuncOp op) {
       launch.arguments.emplace_back(ScalarArgument{bytes, get(operand)});
     }
   }
+  size_t maps = llvm::count_if(launch.arguments, [](const auto &argument) {
+    return std::holds_alternative<TensorMapArgument>(argument);
+  });
+  if (failed(checkLimit(op.getLoc(), launch.arguments.size(), kMaxArguments,
+                        "kernel arguments")) ||
+      failed(checkLimit(op.getLoc(), maps, kMaxTensorMaps, "tensor maps")))
+    return failure();
   description.launches.push_back(std::move(launch));
   return success();
 }
@@ -292,7 +309,8 @@ LogicalResult Translator::translate(func::FuncOp function) {
   for (Operation &op : function.front())
     if (failed(visit(&op)))
       return failure();
-  return success();
+  return checkLimit(function.getLoc(), description.getNumSlots(), kMaxSlots,
+                    "slots in its launch description");
 }
 
 FailureOr<LaunchDescription>

@@ -148,8 +148,6 @@ public:
   }
 
 private:
-  static constexpr size_t kMaxTensorMaps = 16;
-
   int getHandle(int ordinal) {
     int handle;
     call("cuDeviceGet", &handle, ordinal);

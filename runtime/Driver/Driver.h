@@ -12,6 +12,7 @@
 #include "Support/Error.h"
 #include "Support/SharedLibrary.h"
 #include "sparselt/Model/LaunchDescription.h"
+#include "sparselt/Target/Limits.h"
 
 #include <atomic>
 #include <memory>
@@ -46,8 +47,6 @@ public:
   using Module = void *;
   using Pool = void *;
   using Grid = std::array<uint32_t, 3>;
-
-  static constexpr size_t kMaxArguments = 128;
 
   /// The driver that the process already uses, or else the first that has a
   /// device. It lives for ever. Fails with SPARSELT_NO_DEVICE.

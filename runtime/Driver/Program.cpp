@@ -33,7 +33,7 @@ void Program::findFunctions(Driver::Module module) {
   const std::vector<Launch> &launches = description.launches;
   if (description.getNumSlots() > kMaxSlots ||
       std::ranges::any_of(launches, [](const Launch &launch) {
-        return launch.arguments.size() > Driver::kMaxArguments;
+        return launch.arguments.size() > kMaxArguments;
       }))
     fail(SPARSELT_UNSUPPORTED, "the launch description is too large");
 

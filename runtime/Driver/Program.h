@@ -26,7 +26,6 @@ public:
            size_t workspaceBytes, Driver::Stream stream) const;
 
 private:
-  static constexpr size_t kMaxSlots = 512;
   using Slots = std::array<int64_t, kMaxSlots>;
 
   void findFunctions(Driver::Module module);

@@ -49,15 +49,42 @@ static LogicalResult refuse(const Twine &message) {
   return failure();
 }
 
+/// Whether the output is no file of its own, but a pipe, a device or stdout.
+static bool isStream() {
+  bool isOther = false;
+  return outputPath == "-" ||
+         (!llvm::sys::fs::is_other(outputPath, isOther) && isOther);
+}
+
+/// llvm::writeToOutput would put a file in the place of a pipe or a device.
+static llvm::Error writeInPlace(StringRef path, auto content) {
+  std::error_code error;
+  llvm::raw_fd_ostream stream(path, error);
+  if (!error) {
+    stream << content;
+    stream.flush();
+    error = stream.error();
+    stream.clear_error();
+  }
+  return llvm::errorCodeToError(error);
+}
+
 static LogicalResult write(StringRef suffix, auto content) {
   std::string path = outputPath + suffix.str();
   if (llvm::sys::fs::equivalent(inputPath, path))
     return refuse("the output would overwrite the input '" + inputPath + "'");
-  llvm::Error error = llvm::writeToOutput(path, [&](raw_ostream &stream) {
+  auto print = [&](raw_ostream &stream) {
     stream << content;
     return llvm::Error::success();
-  });
-  return error ? refuse(toString(std::move(error))) : success();
+  };
+  // A rename would also replace a link, such as /dev/stdout.
+  bool isInPlace = isStream() || llvm::sys::fs::is_symlink_file(path);
+  llvm::Error error = isInPlace ? writeInPlace(path, content)
+                                : llvm::writeToOutput(path, print);
+  if (!error)
+    return success();
+  return refuse("cannot write to '" + path +
+                "': " + errorToErrorCode(std::move(error)).message());
 }
 
 static LogicalResult fillCache(StringRef list) {
@@ -95,7 +122,7 @@ static LogicalResult writeOutputs(ModuleOp kernels, ModuleOp host) {
   FailureOr<std::string> code = translateToCode(kernels, format);
   if (failed(code))
     return failure();
-  if (format != CodeFormat::Loadable || outputPath == "-")
+  if (format != CodeFormat::Loadable || isStream())
     return write("", *code);
 
   std::string launches;

@@ -6,7 +6,9 @@
 
 #include <algorithm>
 #include <cinttypes>
+#include <fcntl.h>
 #include <map>
+#include <unistd.h>
 
 using namespace sparselt;
 
@@ -38,17 +40,39 @@ void *sparselt::allocateOnStream(size_t bytes, Driver::Stream stream) {
   return driver.allocate(bytes, pool, stream);
 }
 
-/// A graph's own allocations are unknown to the driver until it is launched, so
-/// a capture takes all memory as it is.
+/// Has the operating system read the byte, which gives an error instead of a
+/// signal.
+static bool isReadableByHost(const void *pointer) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0)
+    return false;
+  bool isReadable = write(ends[1], pointer, 1) == 1;
+  close(ends[0]);
+  close(ends[1]);
+  return isReadable;
+}
+
+/// Fails if it is, during a capture: a graph cannot wait for the stream.
 static bool isPlainHostMemory(const void *pointer, Driver::Stream stream) {
   Driver &driver = Driver::get();
-  return !driver.getBytesLeft(pointer) && !driver.isCapturing(stream);
+  if (driver.getBytesLeft(pointer))
+    return false;
+  if (!driver.isCapturing(stream))
+    return true;
+  // The driver does not know a graph's own allocations either, until it is
+  // launched. But those are only reserved addresses to the host.
+  if (isReadableByHost(pointer))
+    fail(SPARSELT_INVALID_ARGUMENT,
+         "a program cannot be captured in a graph with plain host memory, such "
+         "as that at %p; use device, managed or pinned memory",
+         pointer);
+  return false;
 }
 
 void sparselt::copyOnStream(void *to, const void *from, size_t bytes,
                             Driver::Stream stream) {
   Driver &driver = Driver::get();
-  if (!isPlainHostMemory(to, stream))
+  if (!isPlainHostMemory(to, stream) && !isPlainHostMemory(from, stream))
     return driver.enqueueCopy(to, from, bytes, stream);
   driver.synchronize(stream);
   driver.copy(to, from, bytes);

@@ -21,8 +21,7 @@ DeviceMemory upload(const void *data, size_t bytes);
 /// From a pool of the current context. Driver::free returns it to the pool.
 void *allocateOnStream(size_t bytes, Driver::Stream stream);
 
-/// From device memory to any. If that is plain host memory, waits for the
-/// stream.
+/// Waits for the stream if either side is plain host memory.
 void copyOnStream(void *to, const void *from, size_t bytes,
                   Driver::Stream stream);
 

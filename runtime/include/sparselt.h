@@ -303,8 +303,8 @@ SPARSELT_API void sparseltProgramRun(void **state, const char *code,
 SPARSELT_API void *sparseltProgramAllocate(size_t bytes);
 SPARSELT_API void sparseltProgramFree(void *pointer);
 
-/* Copies out of such memory. Waits for the stream if `to` is plain host memory.
- */
+/* Copies from or to such memory. Waits for the stream if the other side is
+ * plain host memory. */
 SPARSELT_API void sparseltProgramCopy(void *to, const void *from, size_t bytes);
 
 /* The device's copy of a constant of the module, made on first use. */

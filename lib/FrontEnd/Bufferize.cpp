@@ -1,6 +1,7 @@
 //===- Bufferize.cpp - Put a module onto the buffers of its caller --------===//
 
 #include "FrontEnd/Elementwise.h"
+#include "FrontEnd/Loops.h"
 #include "sparselt/FrontEnd/Passes.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -20,6 +21,15 @@ using namespace sparselt;
 
 static bool isMatrixOp(Operation *op) {
   return isa<PruneOp, CheckOp, CompressOp, DecompressOp, MatmulOp>(op);
+}
+
+static bool mayRunMatrixOp(scf::ForOp loop) {
+  return loop
+      ->walk([](Operation *op) {
+        return isMatrixOp(op) || isa<func::CallOp>(op) ? WalkResult::interrupt()
+                                                       : WalkResult::advance();
+      })
+      .wasInterrupted();
 }
 
 /// The first value within `module` whose type is a tensor that `accepts`.
@@ -155,30 +165,72 @@ static void outlineConstants(ModuleOp module, unsigned alignment) {
   });
 }
 
+/// A slice that is updated in place leaves a copy between two equal subviews.
+static bool isSameBuffer(Value a, Value b) {
+  auto first = a.getDefiningOp<memref::SubViewOp>();
+  auto second = b.getDefiningOp<memref::SubViewOp>();
+  return a == b ||
+         (first && second && first.getSource() == second.getSource() &&
+          first.getMixedOffsets() == second.getMixedOffsets() &&
+          first.getMixedSizes() == second.getMixedSizes() &&
+          first.getMixedStrides() == second.getMixedStrides());
+}
+
+static bool makesNoAlias(Operation *user) {
+  return isMatrixOp(user) ||
+         isa<linalg::LinalgOp, memref::CopyOp, memref::DimOp>(user);
+}
+
+/// Whether bufferization has allocated `buffer`, here or in a function that
+/// hands it over.
+static bool isOwned(OpResult buffer, const DenseSet<Operation *> &foreign,
+                    SymbolTableCollection &tables) {
+  auto isOurs = [&](Value value) {
+    auto alloc = value.getDefiningOp<memref::AllocOp>();
+    return alloc && !foreign.contains(alloc);
+  };
+  auto call = buffer.getDefiningOp<func::CallOp>();
+  if (!call)
+    return isOurs(buffer);
+  auto callee =
+      tables.lookupNearestSymbolFrom<func::FuncOp>(call, call.getCalleeAttr());
+  if (!callee || !callee.getBody().hasOneBlock())
+    return false;
+  auto exit = dyn_cast<func::ReturnOp>(callee.front().back());
+  if (!exit)
+    return false;
+  OpOperand &returned = exit->getOpOperand(buffer.getResultNumber());
+  return isOurs(returned.get()) &&
+         llvm::all_of(returned.get().getUses(), [&](OpOperand &use) {
+           return &use == &returned || makesNoAlias(use.getOwner());
+         });
+}
+
 /// Frees the buffers that bufferization has allocated, where that is plainly
 /// safe: after the last use if nothing aliases them, or else before a return
 /// that has no buffer, unless the module `freesBuffers` by itself.
 static void addDeallocations(Block &block, const DenseSet<Operation *> &foreign,
-                             bool freesBuffers) {
+                             SymbolTableCollection &tables, bool freesBuffers) {
   Operation *exit = &block.back();
   bool keepsAll =
       isa<func::ReturnOp>(exit) && !freesBuffers &&
       llvm::none_of(exit->getOperandTypes(), llvm::IsaPred<BaseMemRefType>);
   SmallVector<std::pair<Value, Operation *>> ends;
-  for (auto alloc : block.getOps<memref::AllocOp>()) {
-    if (foreign.contains(alloc))
-      continue;
-    Operation *last = alloc;
+  SmallVector<OpResult> buffers;
+  for (Operation &op : block)
+    for (OpResult result : op.getResults())
+      if (isOwned(result, foreign, tables))
+        buffers.push_back(result);
+  for (OpResult buffer : buffers) {
+    Operation *last = buffer.getOwner();
     bool isPlain = true;
-    for (Operation *user : alloc->getUsers()) {
-      isPlain &= user->getBlock() == &block &&
-                 (isMatrixOp(user) ||
-                  isa<linalg::LinalgOp, memref::CopyOp, memref::DimOp>(user));
+    for (Operation *user : buffer.getUsers()) {
+      isPlain &= user->getBlock() == &block && makesNoAlias(user);
       if (isPlain && last->isBeforeInBlock(user))
         last = user;
     }
     if (isPlain || keepsAll)
-      ends.emplace_back(alloc, isPlain ? last->getNextNode() : exit);
+      ends.emplace_back(buffer, isPlain ? last->getNextNode() : exit);
   }
   for (auto [buffer, end] : ends) {
     Emitter b(buffer.getLoc(), end);
@@ -218,21 +270,29 @@ struct BufferizePass : sparselt::impl::BufferizePassBase<BufferizePass> {
       if (!function.isExternal() && users.useEmpty(function))
         adoptCallersBuffers(function);
     outlineConstants(module, options.bufferAlignment);
+    module.walk([](scf::ForOp loop) {
+      if (mayRunMatrixOp(loop))
+        keepCarriedBuffers(loop);
+    });
 
     DenseSet<Operation *> foreign;
     module.walk([&](memref::AllocOp alloc) { foreign.insert(alloc); });
     BufferizationState state;
     if (failed(runOneShotModuleBufferize(module, options, state)))
       return signalPassFailure();
+    module.walk([](scf::ForOp loop) {
+      if (mayRunMatrixOp(loop))
+        forwardCarriedBuffers(loop);
+    });
     module.walk([&](memref::CopyOp copy) {
-      if (copy.getSource() == copy.getTarget())
+      if (isSameBuffer(copy.getSource(), copy.getTarget()))
         copy.erase();
     });
     bool freesBuffers = false;
     module.walk([&](memref::DeallocOp) { freesBuffers = true; });
     module.walk([&](Block *block) {
       if (!block->empty() && mayHaveSSADominance(*block->getParent()))
-        addDeallocations(*block, foreign, freesBuffers);
+        addDeallocations(*block, foreign, tables, freesBuffers);
     });
   }
 };

@@ -32,8 +32,7 @@ struct Users {
     auto copy = dyn_cast<memref::CopyOp>(user);
     if (runtime.isProgramCall(user)) {
       hasProgram = true;
-    } else if (copy && &use == &copy.getSourceMutable() &&
-               llvm::all_of(copy->getOperandTypes(), isPlain)) {
+    } else if (copy && llvm::all_of(copy->getOperandTypes(), isPlain)) {
       copies.push_back(copy);
     } else if (isa<ViewLikeOpInterface>(user)) {
       for (OpOperand &next : user->getUses())
@@ -49,8 +48,8 @@ struct Users {
 
   const Runtime &runtime;
   SmallVector<Operation *> all;
-  /// Plain copies out of the buffer. Bufferization makes one where a result is
-  /// reshaped on its way to the caller, whose buffer may be on the device.
+  /// Plain copies from or to the buffer. Bufferization makes them around loops
+  /// and reshaped results, and their other side may be on the device.
   SmallVector<memref::CopyOp, 0> copies;
   bool hasProgram = false, hasOther = false;
 };
@@ -147,14 +146,15 @@ static void moveIntermediate(const Intermediate &buffer, Runtime &runtime) {
   runtime.emitCall(b, "sparseltProgramFree", pointer);
   for (Operation *dealloc : buffer.deallocs)
     dealloc->erase();
-  for (memref::CopyOp copy : buffer.copies) {
-    b.setInsertionPoint(copy);
-    runtime.emitCall(b, "sparseltProgramCopy",
-                     {emitPointer(b, copy.getTarget()),
-                      emitPointer(b, copy.getSource()),
-                      emitByteCount(b, copy.getSource())});
-    copy.erase();
-  }
+}
+
+static void moveCopy(memref::CopyOp copy, Runtime &runtime) {
+  Emitter b(copy.getLoc(), copy);
+  runtime.emitCall(b, "sparseltProgramCopy",
+                   {emitPointer(b, copy.getTarget()),
+                    emitPointer(b, copy.getSource()),
+                    emitByteCount(b, copy.getSource())});
+  copy.erase();
 }
 
 static void moveConstant(memref::GetGlobalOp get, Runtime &runtime) {
@@ -200,6 +200,11 @@ void sparselt::moveBuffersToDevice(ModuleOp host, Runtime &runtime) {
   });
   for (memref::GetGlobalOp get : globals)
     moveConstant(get, runtime);
-  for (const Intermediate &buffer : intermediates)
+  SetVector<memref::CopyOp> copies;
+  for (const Intermediate &buffer : intermediates) {
     moveIntermediate(buffer, runtime);
+    copies.insert_range(buffer.copies);
+  }
+  for (memref::CopyOp copy : copies)
+    moveCopy(copy, runtime);
 }

@@ -41,12 +41,34 @@ func.func private @transposed_or_factor(%v: !values, %p: !positions, %x: !square
 // CHECK:         %[[COPY:.*]] = memref.alloc
 // CHECK-NEXT:    memref.copy %arg3, %[[COPY]]
 // CHECK-NEXT:    call @updates_in_place(%arg0, %arg1, %arg2, %[[COPY]])
-// CHECK:         memref.dealloc %[[COPY]]
+// The caller frees what a function has allocated for it.
+// CHECK-NEXT:    %[[Z:.*]]:2 = call @transposed_or_factor
+// CHECK-NEXT:    memref.dealloc %[[Z]]#1
+// CHECK-NEXT:    memref.copy %[[Z]]#0, %arg4
+// CHECK-DAG:     memref.dealloc %[[Z]]#0
+// CHECK-DAG:     memref.dealloc %[[COPY]]
 func.func @entry(%v: !values, %p: !positions, %x: !square, %c: !square) -> !square {
   %y = call @updates_in_place(%v, %p, %x, %c) : (!values, !positions, !square, !square) -> !square
   %z:2 = call @transposed_or_factor(%v, %p, %x, %y)
       : (!values, !positions, !square, !square) -> (!square, !square)
   return %z#0 : !square
+}
+
+// CHECK-LABEL: func @slices(
+// CHECK:         scf.for
+// CHECK-NOT:       memref.copy
+// CHECK:           scf.yield
+func.func @slices(%w: !square, %rows: tensor<32x8xf16>) -> tensor<32x8xf16> {
+  %c0 = arith.constant 0 : index
+  %c8 = arith.constant 8 : index
+  %c32 = arith.constant 32 : index
+  %all:2 = scf.for %i = %c0 to %c32 step %c8 iter_args(%old = %rows, %last = %c0) -> (tensor<32x8xf16>, index) {
+    %slice = tensor.extract_slice %old[%i, 0] [8, 8] [1, 1] : tensor<32x8xf16> to !square
+    %pruned = sparselt.prune strip ins(%w : !square) outs(%slice : !square) -> !square
+    %new = tensor.insert_slice %pruned into %old[%i, 0] [8, 8] [1, 1] : !square into tensor<32x8xf16>
+    scf.yield %new, %i : tensor<32x8xf16>, index
+  }
+  return %all#0 : tensor<32x8xf16>
 }
 
 // CHECK-LABEL: func @packing(

@@ -26,6 +26,7 @@ using Compiled = void(const MemRef &values, const MemRef &positions,
 Compiled twice asm("_mlir_ciface_twice");
 Compiled reshaped asm("_mlir_ciface_reshaped");
 Compiled columns asm("_mlir_ciface_columns");
+Compiled looped asm("_mlir_ciface_looped");
 
 namespace {
 
@@ -192,6 +193,49 @@ TEST(Program, TakesPlainHostMemoryOfAnyAlignment) {
       << sparseltGetLastError();
   EXPECT_EQ(Numbers(y.begin() + 1, y.end() - 1), multiplyTwice(call.input));
   EXPECT_TRUE(y.front() == 7 && y.back() == 7);
+}
+
+TEST(Program, RefusesToCapturePlainHostMemory) {
+  Driver &driver = Driver::get();
+  Driver::Stream stream = driver.createStream();
+  // A kernel reads or writes it, or a copy does.
+  for (Compiled *function : {columns, reshaped, looped})
+    for (void *Call::*operand : {&Call::x, &Call::y}) {
+      Call call(8);
+      Halves onHost(call.input.size());
+      call.*operand = onHost.data();
+      driver.beginCapture(stream);
+      EXPECT_EQ(call.run(function, stream), SPARSELT_INVALID_ARGUMENT);
+      EXPECT_THAT(sparseltGetLastError(), HasSubstr("plain host memory"));
+      Driver::Graph graph = driver.endCapture(stream);
+      driver.launchGraph(graph, stream);
+      driver.synchronize(stream);
+      driver.destroyGraph(graph);
+    }
+  driver.destroyStream(stream);
+}
+
+TEST(Program, CarriesAResultThroughALoopOnTheDevice) {
+  Driver &driver = Driver::get();
+  Driver::Stream stream = driver.createStream();
+  Call call(3);
+  Numbers expected = multiply(multiply(call.input));
+  driver.beginCapture(stream);
+  EXPECT_EQ(call.run(looped, stream), SPARSELT_SUCCESS)
+      << sparseltGetLastError();
+  Driver::Graph graph = driver.endCapture(stream);
+  EXPECT_TRUE(call.isUnwritten());
+  driver.launchGraph(graph, stream);
+  EXPECT_EQ(call.getResult(), expected);
+
+  Halves x(call.input.begin(), call.input.end()), y(x.size());
+  call.x = x.data();
+  call.y = y.data();
+  EXPECT_EQ(call.run(looped, stream), SPARSELT_SUCCESS);
+  EXPECT_EQ(Numbers(x.begin(), x.end()), call.input);
+  EXPECT_EQ(Numbers(y.begin(), y.end()), expected);
+  driver.destroyGraph(graph);
+  driver.destroyStream(stream);
 }
 
 TEST(Program, CopiesAReshapedResultOnTheStream) {

@@ -60,3 +60,20 @@ func.func @reshaped(%w: !weight, %x: !rows) -> tensor<?x64xf16> attributes {llvm
   %rows = tensor.collapse_shape %halves [[0, 1], [2]] : tensor<?x2x64xf16> into tensor<?x64xf16>
   return %rows : tensor<?x64xf16>
 }
+
+// x * transpose(w) * transpose(w), as two turns of a loop.
+func.func @looped(%w: !weight, %x: !rows) -> !rows attributes {llvm.emit_c_interface} {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %zero = arith.constant 0.0 : f16
+  %y = scf.for %turn = %c0 to %c2 step %c1 iter_args(%state = %x) -> !rows {
+    %tokens = tensor.dim %state, %c0 : !rows
+    %empty = tensor.empty(%tokens) : !rows
+    %zeros = linalg.fill ins(%zero : f16) outs(%empty : !rows) -> !rows
+    %next = linalg.matmul indexing_maps = [#input, #weight, #output]
+        ins(%state, %w : !rows, !weight) outs(%zeros : !rows) -> !rows
+    scf.yield %next : !rows
+  }
+  return %y : !rows
+}

@@ -139,9 +139,6 @@ Invocation Matmul::getInvocation(const Schedule &schedule,
   Signature &signature = invocation.signature;
   signature.activation = problem.activation;
   signature.schedule = schedule;
-  ElementType result = operands[kResult].type.element;
-  signature.hasFastTanh =
-      !context.target.isAmd() && !isInteger(result) && getBytes(result) < 4;
   signature.fastAccumulation =
       signature.multiplies() && getShape(false).fastAccumulation;
   return invocation;

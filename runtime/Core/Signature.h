@@ -74,8 +74,6 @@ struct Signature {
   // The rest is for a matmul only.
   sparseltActivation activation = SPARSELT_IDENTITY;
   bool fastAccumulation = false;
-  /// Whether the chip has a tanh that is precise enough for the result's type.
-  bool hasFastTanh = false;
   /// Has no instruction if the kernel leaves out the product.
   Schedule schedule = {};
 

@@ -102,19 +102,22 @@ private:
     return select(isAbove, x, constant("0.0"));
   }
 
+  /// 1 - 2 / (1 + e^(2x)) cancels near zero, where a short series takes over.
   Value tanh(const Value &x) {
-    return apply("math.tanh", {x},
-                 signature.hasFastTanh ? " fastmath<afn>" : "");
+    Value exponent = multiply(x, constant("2.88539008"));
+    Value quotient = divideByOnePlusExp2(constant("-2.0"), exponent);
+    Value far = apply("arith.addf", {quotient, constant("1.0")});
+
+    Value square = multiply(x, x);
+    Value series = constant("-0.053968254");
+    for (const char *coefficient : {"0.13333333", "-0.33333333", "1.0"})
+      series = fma(series, square, constant(coefficient));
+    Value near = multiply(series, x);
+    return select(compare("olt", square, constant("0.0625")), near, far);
   }
 
   /// x/2 * (1 + tanh(u)) is x / (1 + e^(-2u)), and u is a cubic in x.
   Value gelu(const Value &x) {
-    if (signature.hasFastTanh) {
-      Value slope =
-          fma(multiply(x, x), constant("0.035677408"), constant("0.79788456"));
-      Value half = multiply(x, constant("0.5"));
-      return fma(half, tanh(multiply(x, slope)), half);
-    }
     Value slope = apply("math.fma", {multiply(x, x), constant("-0.10294324"),
                                      constant("-2.3022082")});
     return divideByOnePlusExp2(x, multiply(x, slope));

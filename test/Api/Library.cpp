@@ -52,7 +52,10 @@ TEST(Library, GitRevisionIgnoresTheHandleAndFits64Bytes) {
 TEST(Library, ArchNameIsTheChipsAndIsFreedByTheCaller) {
   char *name = nullptr;
   EXPECT_OK(hipsparseLtGetArchName(&name));
-  EXPECT_STREQ(name, Driver::get().getDevice().chip.c_str());
+  // The target of an sm_90 is sm_90a.
+  EXPECT_TRUE(
+      std::string_view(name).starts_with(Driver::get().getDevice().chip))
+      << name;
   std::free(name);
 }
 

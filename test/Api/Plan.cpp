@@ -94,8 +94,11 @@ TEST(Plan, NullPointersMeanNoBiasAndNoGate) {
   runner.run();
 }
 
+/// With a multiple of 32, Hopper would split k within a cluster instead.
+constexpr int kSplitsInWorkspace = 2064;
+
 TEST(Plan, FollowsItsSelectionWhoseNumbersAreStable) {
-  const Case deep{.m = 144, .n = 8, .k = 2048};
+  const Case deep{.m = 144, .n = 8, .k = kSplitsInWorkspace};
   HipSparseLtRunner reused(deep);
   std::vector<size_t> sizes;
   for (int id = 0; id < reused.countSchedules(); ++id) {
@@ -187,7 +190,7 @@ TEST_F(Launch, NeedsPointersAlignedToTheirElements) {
 }
 
 TEST_F(Launch, NeedsItsWholeWorkspace) {
-  HipSparseLtRunner split({.k = 1024, .splitK = 4});
+  HipSparseLtRunner split({.k = kSplitsInWorkspace, .splitK = 4});
   split.prepare();
   ASSERT_GT(split.workspace->getSize(), 0u);
   MatmulArguments arguments = split.getArguments();

@@ -33,6 +33,16 @@ TEST_TABLE(Activations) {
     testCase.alpha = 1024;
     table.add(join(name, "far_from_zero"), testCase);
   }
+  // A narrow result is no licence for a coarser formula: NVIDIA's own tanh
+  // would round some of these the wrong way.
+  for (Activation activation : {Activation{Kind::Gelu, 1}, {Kind::Tanh, 1, 2}})
+    table.add(activation.kind == Kind::Gelu ? "gelu_f16" : "tanh_f16",
+              {.types = {F16},
+               .m = 256,
+               .n = 128,
+               .alpha = 0.125,
+               .activation = activation,
+               .values = Values::Reals});
   // Whole numbers leave no tie to round, so these must be exact.
   addBothSizes(table, "gelu_to_i8",
                {.types = {I8}, .activation = {Kind::Gelu, 1}});

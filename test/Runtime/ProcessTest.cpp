@@ -102,6 +102,7 @@ TEST_F(ProcessTest, RefusesATargetByName) {
               HasSubstr("status 4: unknown target 'gfx1250'"));
 }
 
+// This is for HIP. CUDA has shut down by then, and the calls return a status.
 TEST_F(ProcessTest, CompilesInAnExitHandler) {
   EXPECT_EQ(run("", "at-exit"), "");
   EXPECT_EQ(listFiles(cache).size(), 4U);

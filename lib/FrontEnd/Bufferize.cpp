@@ -1,5 +1,6 @@
 //===- Bufferize.cpp - Put a module onto the buffers of its caller --------===//
 
+#include "FrontEnd/Deallocation.h"
 #include "FrontEnd/Elementwise.h"
 #include "FrontEnd/Loops.h"
 #include "sparselt/FrontEnd/Passes.h"
@@ -18,10 +19,6 @@ namespace sparselt {
 using namespace mlir;
 using namespace mlir::bufferization;
 using namespace sparselt;
-
-static bool isMatrixOp(Operation *op) {
-  return isa<PruneOp, CheckOp, CompressOp, DecompressOp, MatmulOp>(op);
-}
 
 static bool mayRunMatrixOp(scf::ForOp loop) {
   return loop
@@ -176,68 +173,6 @@ static bool isSameBuffer(Value a, Value b) {
           first.getMixedStrides() == second.getMixedStrides());
 }
 
-static bool makesNoAlias(Operation *user) {
-  return isMatrixOp(user) ||
-         isa<linalg::LinalgOp, memref::CopyOp, memref::DimOp>(user);
-}
-
-/// Whether bufferization has allocated `buffer`, here or in a function that
-/// hands it over.
-static bool isOwned(OpResult buffer, const DenseSet<Operation *> &foreign,
-                    SymbolTableCollection &tables) {
-  auto isOurs = [&](Value value) {
-    auto alloc = value.getDefiningOp<memref::AllocOp>();
-    return alloc && !foreign.contains(alloc);
-  };
-  auto call = buffer.getDefiningOp<func::CallOp>();
-  if (!call)
-    return isOurs(buffer);
-  auto callee =
-      tables.lookupNearestSymbolFrom<func::FuncOp>(call, call.getCalleeAttr());
-  if (!callee || !callee.getBody().hasOneBlock())
-    return false;
-  auto exit = dyn_cast<func::ReturnOp>(callee.front().back());
-  if (!exit)
-    return false;
-  OpOperand &returned = exit->getOpOperand(buffer.getResultNumber());
-  return isOurs(returned.get()) &&
-         llvm::all_of(returned.get().getUses(), [&](OpOperand &use) {
-           return &use == &returned || makesNoAlias(use.getOwner());
-         });
-}
-
-/// Frees the buffers that bufferization has allocated, where that is plainly
-/// safe: after the last use if nothing aliases them, or else before a return
-/// that has no buffer, unless the module `freesBuffers` by itself.
-static void addDeallocations(Block &block, const DenseSet<Operation *> &foreign,
-                             SymbolTableCollection &tables, bool freesBuffers) {
-  Operation *exit = &block.back();
-  bool keepsAll =
-      isa<func::ReturnOp>(exit) && !freesBuffers &&
-      llvm::none_of(exit->getOperandTypes(), llvm::IsaPred<BaseMemRefType>);
-  SmallVector<std::pair<Value, Operation *>> ends;
-  SmallVector<OpResult> buffers;
-  for (Operation &op : block)
-    for (OpResult result : op.getResults())
-      if (isOwned(result, foreign, tables))
-        buffers.push_back(result);
-  for (OpResult buffer : buffers) {
-    Operation *last = buffer.getOwner();
-    bool isPlain = true;
-    for (Operation *user : buffer.getUsers()) {
-      isPlain &= user->getBlock() == &block && makesNoAlias(user);
-      if (isPlain && last->isBeforeInBlock(user))
-        last = user;
-    }
-    if (isPlain || keepsAll)
-      ends.emplace_back(buffer, isPlain ? last->getNextNode() : exit);
-  }
-  for (auto [buffer, end] : ends) {
-    Emitter b(buffer.getLoc(), end);
-    memref::DeallocOp::create(b, buffer);
-  }
-}
-
 namespace {
 struct BufferizePass : sparselt::impl::BufferizePassBase<BufferizePass> {
   void runOnOperation() override {
@@ -288,12 +223,10 @@ struct BufferizePass : sparselt::impl::BufferizePassBase<BufferizePass> {
       if (isSameBuffer(copy.getSource(), copy.getTarget()))
         copy.erase();
     });
-    bool freesBuffers = false;
-    module.walk([&](memref::DeallocOp) { freesBuffers = true; });
-    module.walk([&](Block *block) {
-      if (!block->empty() && mayHaveSSADominance(*block->getParent()))
-        addDeallocations(*block, foreign, tables, freesBuffers);
-    });
+    OpPassManager tracking(ModuleOp::getOperationName());
+    freeBuffers(module, foreign, tracking);
+    if (!tracking.empty() && failed(runPipeline(tracking, module)))
+      signalPassFailure();
   }
 };
 } // namespace

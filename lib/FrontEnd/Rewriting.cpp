@@ -1,11 +1,16 @@
 //===- Rewriting.cpp - Change some ops and leave the others alone ---------===//
 
 #include "FrontEnd/Rewriting.h"
+#include "sparselt/Dialect/SparseLt.h"
 
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
+
+bool sparselt::isMatrixOp(Operation *op) {
+  return isa<PruneOp, CheckOp, CompressOp, DecompressOp, MatmulOp>(op);
+}
 
 void sparselt::rewriteOnly(ArrayRef<Operation *> ops,
                            RewritePatternSet &&patterns) {

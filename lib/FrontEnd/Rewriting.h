@@ -8,6 +8,9 @@
 
 namespace sparselt {
 
+/// Whether `op` is one of ours on whole matrices.
+bool isMatrixOp(mlir::Operation *op);
+
 /// Applies `patterns` to `ops`, the last first, and to the ops that they
 /// create.
 void rewriteOnly(llvm::ArrayRef<mlir::Operation *> ops,

@@ -93,3 +93,19 @@ func.func @packing(%w: !square {bufferization.writable = true}) -> (!values, !po
 func.func @still_encoded(%w: tensor<8x8xf16, #csr>) {
   return
 }
+
+// -----
+
+func.func @manages_its_memory(%wanted: i1, %x: tensor<8xf32>, %at: index) -> f32 {
+  %own = memref.alloc() : memref<8xf32>
+  %y = scf.if %wanted -> tensor<8xf32> {
+    // expected-warning @below {{it has to free this value's buffer too}}
+    %twice = linalg.add ins(%x, %x : tensor<8xf32>, tensor<8xf32>) outs(%x : tensor<8xf32>) -> tensor<8xf32>
+    scf.yield %twice : tensor<8xf32>
+  } else {
+    scf.yield %x : tensor<8xf32>
+  }
+  memref.dealloc %own : memref<8xf32>
+  %element = tensor.extract %y[%at] : tensor<8xf32>
+  return %element : f32
+}

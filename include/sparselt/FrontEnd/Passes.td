@@ -41,8 +41,8 @@ def BufferizePass : Pass<"sparselt-bufferize", "::mlir::ModuleOp"> {
     `bufferization.writable`. A module without tensors stays as it is.
   }];
   let dependentDialects = tensorDialects # [
-    "::mlir::bufferization::BufferizationDialect",
-    "::mlir::memref::MemRefDialect"];
+    "::mlir::bufferization::BufferizationDialect", "::mlir::func::FuncDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];
 }
 
 def ConvertToLinalgPass : Pass<"convert-sparselt-to-linalg"> {

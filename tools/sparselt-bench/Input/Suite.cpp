@@ -86,6 +86,9 @@ private:
       checkSyntax();
       if (!key)
         reject(&mapping, "expected every key to be a name");
+      // Without that space, YAML reads on into the next line's key.
+      if (llvm::StringRef(getText(key)).contains(':'))
+        reject(key, "expected a plain space after the colon");
       product = cross(product, expand(entry.getValue(), key));
     }
     return product;

@@ -60,8 +60,8 @@ std::vector<Target> buildTargets() {
                                  .cacheBytesPerClock = 32}};
   };
   auto nvidia = [](std::string_view name, std::string_view processor,
-                   Generation generation, int sharedKiB,
-                   Throughput throughput, bool widensFloat8 = false) {
+                   Generation generation, int sharedKiB, Throughput throughput,
+                   bool widensFloat8 = false) {
     return Target{.name = name,
                   .processor = processor,
                   .generation = generation,
@@ -115,8 +115,8 @@ std::vector<Target> buildTargets() {
           nvidia("sm_90a", "sm_90a", Hopper, 227, h100, /*widensFloat8=*/true),
           nvidia("sm_100", "sm_90", Ada, 227, h100, /*widensFloat8=*/true),
           nvidia("sm_103", "sm_90", Ada, 227, h100, /*widensFloat8=*/true),
- nvidia("sm_110", "sm_90", Ada, 227, h100, /*widensFloat8=*/true),
- nvidia("sm_120", "sm_90", Ada, 99, rtx4090)};
+          nvidia("sm_110", "sm_90", Ada, 227, h100, /*widensFloat8=*/true),
+          nvidia("sm_120", "sm_90", Ada, 99, rtx4090)};
 }
 
 } // namespace

@@ -98,8 +98,9 @@ static void widenBlock(Block *block) {
     Value positions = once(reorderPositions, op.getPositions()).front();
     Value sums = op.getAccumulator();
     for (int half : {0, 1})
-      sums = LaneMmaOp::create(b, "mma_sp_16x8x32_b16", b.getF16Type(),
-                               values[half], positions, half, dense[half], sums);
+      sums =
+          LaneMmaOp::create(b, "mma_sp_16x8x32_b16", b.getF16Type(),
+                            values[half], positions, half, dense[half], sums);
     op.replaceAllUsesWith(sums);
     op.erase();
   }

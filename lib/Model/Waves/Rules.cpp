@@ -54,7 +54,7 @@ int waves::estimateRegisters(const Target &target, const MatmulShape &shape,
   int rows = schedule.tileM / schedule.wavesM;
   int columns = schedule.tileN / schedule.wavesN;
   int fragments = (rows * row.values + columns * row.dense) * instruction.k /
-                      schedule.tileK / (4 * target.waveSize);
+                  schedule.tileK / (4 * target.waveSize);
   if (target.widensFloat8 && isFloat8(shape.input))
     fragments += fragments / 2;
   int registers = sums + 20 + rows / instruction.m + fragments;

@@ -109,7 +109,8 @@ Value MatmulTiler::emitKLoop(KernelBuilder &kernel, const Work &work) {
   auto sums = TileType::get({schedule.tileM, schedule.tileN}, sumType,
                             layouts.accumulator);
   ElementType input = toElementType(op.getValues().getType().getElementType());
-  bool promote = instruction.sumsInexactly(target, input) && !op.getFastAccumulation();
+  bool promote =
+      instruction.sumsInexactly(target, input) && !op.getFastAccumulation();
 
   Int steps = emitSize(b, dense, 2).ceilDiv(schedule.tileK);
   Int share = steps.ceilDiv(schedule.splitK);

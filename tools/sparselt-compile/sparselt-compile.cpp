@@ -57,7 +57,7 @@ static bool isStream() {
 }
 
 /// llvm::writeToOutput would put a file in the place of a pipe or a device.
-static llvm::Error writeInPlace(StringRef path, auto content) {
+static llvm::Error writeInPlace(StringRef path, const auto &content) {
   std::error_code error;
   llvm::raw_fd_ostream stream(path, error);
   if (!error) {

@@ -105,8 +105,8 @@ double warp_groups::estimateTime(const Target &target, int computeUnits,
   if (sharers > 1) {
     double width = schedule.tileN * schedule.clusterN;
     double tilesN = ceilDiv(shape.n, width);
-    double missing = std::min<double>(tilesN * width - shape.n,
-                                      schedule.tileN / schedule.clusterM);
+    double missing = std::min(tilesN * width - shape.n,
+                              double(schedule.tileN) / schedule.clusterM);
     time += kClusterStart +
             waves / tilesN * steps * missing * row.dense * kPerMissingByte;
   }

@@ -118,8 +118,8 @@ private:
 
   /// x/2 * (1 + tanh(u)) is x / (1 + e^(-2u)), and u is a cubic in x.
   Value gelu(const Value &x) {
-    Value slope = apply("math.fma", {multiply(x, x), constant("-0.10294324"),
-                                     constant("-2.3022082")});
+    Value slope =
+        fma(multiply(x, x), constant("-0.10294324"), constant("-2.3022082"));
     return divideByOnePlusExp2(x, multiply(x, slope));
   }
 

@@ -143,6 +143,16 @@ SPARSELT_API sparseltStatus sparseltDecompress(sparseltShape shape,
                                                const sparseltMatrix *out,
                                                sparseltStream stream);
 
+/* Rounds each row of `in` (F16, BF16 or F32) to `out` (I8 or an fp8), scaled so
+ * that its largest magnitude becomes the largest of that type. `scales`, in
+ * device memory, receives for each of the batch * rows rows the factor that
+ * undoes this. */
+SPARSELT_API sparseltStatus sparseltQuantize(sparseltShape shape,
+                                             const sparseltMatrix *in,
+                                             const sparseltMatrix *out,
+                                             float *scales,
+                                             sparseltStream stream);
+
 /*===----------------------------------------------------------------------===*\
 |* Matmul
 \*===----------------------------------------------------------------------===*/
@@ -168,6 +178,23 @@ typedef enum SPARSELT_INT {
 
 /* Lets NVIDIA's fp8 instructions keep sums in their own inexact accumulator. */
 #define SPARSELT_FAST_ACCUMULATION 1u
+/* A has 2m rows: m of a gate, then m of an up projection. The epilogue gets one
+ * sum of each. */
+#define SPARSELT_PAIRED 2u
+/* The batches are experts, which share the n columns of B and D: each takes the
+ * next `tokenCounts[expert]` of them. */
+#define SPARSELT_GROUPED 4u
+
+#define SPARSELT_MAX_OPERANDS 32
+
+/* What a name in an epilogue stands for. */
+typedef struct {
+  const char *name;
+  /* m x n. Strides of 0 make it a vector, or one number. */
+  sparseltMatrix matrix;
+  /* The operand, if the matrix is all zero. */
+  float scalar;
+} sparseltOperand;
 
 /* With A sparse m x k, B dense k x n, and everything else m x n:
  *
@@ -199,6 +226,14 @@ typedef struct {
   int32_t splitK;
   /* If not NULL, the text of any schedule, which overrides both. */
   const char *schedule;
+
+  /* If not NULL, a formula that takes the place of the one above, such as
+   * "pre = sum * scale + bias; gelu(pre)". See docs/epilogues.md. */
+  const char *epilogue;
+  const sparseltOperand *operands;
+  int32_t numOperands;
+  /* With SPARSELT_GROUPED, `batch` counts in device memory. */
+  const int32_t *tokenCounts;
 } sparseltProblem;
 
 /* One batch, alpha = 1, and no operands. */

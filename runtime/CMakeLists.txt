@@ -40,10 +40,14 @@ add_library(SparseLtRuntime STATIC
   Core/Packing.cpp
   Core/Scheduler.cpp
   Core/Search.cpp
+  Formula/Formula.cpp
+  Formula/Parser.cpp
   Host/Buffers.cpp
   Host/HostModule.cpp
   IR/Epilogue.cpp
+  IR/Formula.cpp
   IR/KernelSource.cpp
+  IR/RegionWriter.cpp
   IR/Text.cpp
   Jit/Compiler.cpp
   Jit/DiskCache.cpp

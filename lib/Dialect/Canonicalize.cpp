@@ -109,10 +109,11 @@ static void replaceWithConstant(BlockArgument argument, TypedAttr value,
 static LogicalResult simplifyInput(MatmulOp op, unsigned index,
                                    PatternRewriter &rewriter) {
   MutableOperandRange inputs = op.getInputsMutable();
-  BlockArgument argument = op.getEpilogue().getArgument(index + 1);
+  BlockArgument argument = op.getElement(index);
   SmallVector<int32_t> guards(op.getGuards());
   if (argument.use_empty()) {
-    if (llvm::is_contained(guards, int32_t(index)))
+    if (llvm::is_contained(guards, int32_t(index)) ||
+        op.getGroupedBy() == int32_t(index))
       return failure();
     rewriter.modifyOpInPlace(op, [&] { op.eraseInput(index); });
     return success();
@@ -136,8 +137,7 @@ static LogicalResult simplifyInput(MatmulOp op, unsigned index,
     if (inputs[earlier].get() == inputs[index].get() &&
         op.getMap(inputs[earlier]) == op.getMap(inputs[index]) &&
         guards[earlier] == guards[index]) {
-      rewriter.replaceAllUsesWith(argument,
-                                  op.getEpilogue().getArgument(earlier + 1));
+      rewriter.replaceAllUsesWith(argument, op.getElement(earlier));
       return success();
     }
   return failure();
@@ -151,7 +151,9 @@ static LogicalResult dropUnusedResults(MatmulOp op, PatternRewriter &rewriter) {
       outputs.push_back(op.getOutput(result.getResultNumber()));
       used.push_back(result);
     }
-  if (used.empty() || used.size() == op.getNumResults())
+  // The first output gives the sizes.
+  if (used.empty() || used.size() == op.getNumResults() ||
+      MatmulOp::isMaximum(used.front()))
     return failure();
   rewriter.replaceAllUsesWith(used,
                               op.withOutputs(rewriter, outputs).getResults());

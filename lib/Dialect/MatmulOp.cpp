@@ -41,8 +41,10 @@ void MatmulOp::eraseInput(unsigned index) {
   for (int32_t &guard : guards)
     guard -= guard > int32_t(index);
   setGuards(guards);
+  if (getGroupedBy() > int32_t(index))
+    setGroupedBy(getGroupedBy() - 1);
   getInputsMutable().erase(index);
-  getEpilogue().eraseArgument(index + 1);
+  getEpilogue().eraseArgument(getNumSums() + index);
 }
 
 MatmulOp::Output MatmulOp::getOutput(unsigned index) {
@@ -66,7 +68,8 @@ MatmulOp MatmulOp::withOutputs(RewriterBase &rewriter,
   auto op =
       create(rewriter, getLoc(), results, getValues(), getPositions(),
              getDense(), getInputs(), destinations, rewriter.getArrayAttr(maps),
-             getGuardsAttr(), getFastAccumulationAttr(), getScheduleAttr());
+             getGuardsAttr(), getFastAccumulationAttr(), getScheduleAttr(),
+             getPairedAttr(), getGroupedByAttr());
   op->setDiscardableAttrs((*this)->getDiscardableAttrDictionary());
   rewriter.inlineRegionBefore(getEpilogue(), op.getEpilogue(),
                               op.getEpilogue().end());
@@ -126,6 +129,14 @@ ParseResult MatmulOp::parse(OpAsmParser &parser, OperationState &state) {
           loc, "expected sparse(values, positions) and dense(matrix)");
     return success();
   };
+  Builder &builder = parser.getBuilder();
+  Properties &properties = state.getOrAddProperties<Properties>();
+  if (succeeded(parser.parseOptionalKeyword("paired")))
+    properties.paired = builder.getUnitAttr();
+  std::optional<OpAsmParser::UnresolvedOperand> counts;
+  if (succeeded(parser.parseOptionalKeyword("grouped")) &&
+      (parser.parseKeyword("by") || parser.parseOperand(counts.emplace())))
+    return failure();
   if (parseFactor("sparse", 2) || parseFactor("dense", 3) ||
       (succeeded(parser.parseOptionalKeyword("ins")) &&
        parseGroup(/*allowGuards=*/true)))
@@ -137,7 +148,6 @@ ParseResult MatmulOp::parse(OpAsmParser &parser, OperationState &state) {
       parser.parseOptionalArrowTypeList(state.types))
     return failure();
 
-  Builder &builder = parser.getBuilder();
   SmallVector<AffineMap> maps;
   for (IndexedOperand &entry : operands) {
     if (parser.resolveOperand(entry.operand, entry.type, state.operands))
@@ -146,22 +156,29 @@ ParseResult MatmulOp::parse(OpAsmParser &parser, OperationState &state) {
                                                         builder.getContext()));
   }
   auto inputs = ArrayRef(operands).slice(3, numInputs);
+  auto findInput = [&](OpAsmParser::UnresolvedOperand wanted, StringRef what,
+                       int32_t &number) -> ParseResult {
+    number = llvm::find_if(inputs,
+                           [&](const IndexedOperand &input) {
+                             return input.operand.name == wanted.name &&
+                                    input.operand.number == wanted.number;
+                           }) -
+             inputs.begin();
+    if (number == numInputs)
+      return parser.emitError(wanted.location)
+             << "expected " << what << " to be one of the ins";
+    return success();
+  };
   SmallVector<int32_t> guards(numInputs, -1);
-  for (auto [input, guard] : llvm::zip_equal(inputs, guards)) {
-    if (!input.guard)
-      continue;
-    guard = llvm::find_if(inputs,
-                          [&](const IndexedOperand &other) {
-                            return other.operand.name == input.guard->name &&
-                                   other.operand.number == input.guard->number;
-                          }) -
-            inputs.begin();
-    if (guard == numInputs)
-      return parser.emitError(input.guard->location,
-                              "expected the guard to be one of the ins");
+  for (auto [input, guard] : llvm::zip_equal(inputs, guards))
+    if (input.guard && findInput(*input.guard, "the guard", guard))
+      return failure();
+  if (int32_t number; counts) {
+    if (findInput(*counts, "the counts", number))
+      return failure();
+    properties.grouped_by = builder.getSI32IntegerAttr(number);
   }
 
-  Properties &properties = state.getOrAddProperties<Properties>();
   properties.indexing_maps = builder.getAffineMapArrayAttr(maps);
   properties.guards = builder.getDenseI32ArrayAttr(guards);
   properties.operandSegmentSizes = {1, 1, 1, numInputs,
@@ -196,13 +213,18 @@ void MatmulOp::print(OpAsmPrinter &printer) {
     printer << ')';
     operands = operands.drop_front(count);
   };
+  if (getPaired())
+    printer << " paired";
+  if (isGrouped())
+    printer << " grouped by " << getCounts().get();
   printGroup("sparse", 2);
   printGroup("dense", 1);
   printGroup("ins", getInputs().size());
   printGroup("outs", getOutputs().size());
   printer.printOptionalAttrDictWithKeyword(
-      (*this)->getAttrs(), {getIndexingMapsAttrName(), getGuardsAttrName(),
-                            getOperandSegmentSizesAttrName()});
+      (*this)->getAttrs(),
+      {getIndexingMapsAttrName(), getGuardsAttrName(), getPairedAttrName(),
+       getGroupedByAttrName(), getOperandSegmentSizesAttrName()});
   printer << ' ';
   printer.printRegion(getEpilogue());
   printer.printOptionalArrowTypeList(getResultTypes());
@@ -220,26 +242,44 @@ struct Role {
   StringRef required, allowed;
   /// The dense columns that one element stands for.
   int columns = 1;
+  /// The rows that it has for each m.
+  int rows = 1;
 };
 } // namespace
 
 static Role getRole(MatmulOp op, OpOperand &operand, bool isBatched) {
   int bytes = op.getValues().getType().getElementTypeBitWidth() / 8;
+  StringRef sparseAxes = op.isGrouped() ? "bmk" : "mk";
+  int halves = op.getNumSums();
   if (&operand == &op.getValuesMutable())
-    return {"the values", "mk", "bmk", 2};
+    return {"the values", sparseAxes, "bmk", 2, halves};
   if (&operand == &op.getPositionsMutable())
-    return {"the positions", "mk", "bmk", getColumnsPerPositionByte(bytes)};
+    return {"the positions", sparseAxes, "bmk",
+            getColumnsPerPositionByte(bytes), halves};
   if (&operand == &op.getDenseMutable())
-    return {"the dense matrix", "nk", "bnk"};
-  if (op.isDpsInit(&operand))
-    return {"an output", isBatched ? "bmn" : "mn", "bmn"};
-  return {"an input", "", "bmn"};
+    return {"the dense matrix", "nk", op.isGrouped() ? "nk" : "bnk"};
+  if (op.isGrouped() && &operand == &op.getCounts())
+    return {"the counts", "b", "b"};
+  if (!op.isDpsInit(&operand))
+    return {"an input", "", "bmn"};
+  if (&operand != &op.getOutputsMutable()[0] &&
+      MatmulOp::isMaximum(operand.get()) &&
+      getElementTypeOrSelf(operand.get()).isF32())
+    return {"a maximum", "", ""};
+  if (op.isGrouped())
+    return {"an output", "mn", "mn"};
+  return {"an output", isBatched ? "bmn" : "mn", "bmn"};
 }
 
 static LogicalResult verifyAxes(MatmulOp op) {
   MutableArrayRef<OpOperand> operands = op->getOpOperands();
   if (op.getIndexingMaps().size() != operands.size())
     return op.emitOpError("expected one indexing map for each operand");
+  if (op.getGroupedBy() < -1 ||
+      op.getGroupedBy() >= int64_t(op.getInputs().size()) ||
+      (op.isGrouped() &&
+       !getElementTypeOrSelf(op.getCounts().get()).isInteger(32)))
+    return op.emitOpError("expected the counts to be an input of i32");
   bool isBatched = false;
   for (OpOperand &operand : operands) {
     auto type = dyn_cast<ShapedType>(operand.get().getType());
@@ -271,6 +311,12 @@ static LogicalResult verifyAxes(MatmulOp op) {
       if (axis == MatmulOp::K &&
           llvm::MulOverflow<int64_t>(size, role.columns, size))
         return op.emitOpError("has too large a k");
+      if (axis == MatmulOp::M && size % role.rows)
+        return op.emitOpError()
+               << "expected " << role.name << " to have two halves, but got "
+               << size << " rows";
+      if (axis == MatmulOp::M)
+        size /= role.rows;
       if (sizes[axis].value_or(size) != size)
         return op.emitOpError() << "expected " << name << " = " << *sizes[axis]
                                 << ", but " << role.name << " gives " << size;
@@ -299,6 +345,10 @@ LogicalResult MatmulOp::verifyRegions() {
   Type sum = getValues().getType().getElementType().isInteger()
                  ? Type(builder.getI32Type())
                  : builder.getF32Type();
-  return verifyEpilogue(getEpilogue(), sum, getInputs(), getGuards(),
-                        getOutputs());
+  if (failed(verifyEpilogue(getEpilogue(), SmallVector<Type>(getNumSums(), sum),
+                            getInputs(), getGuards(), getOutputs())))
+    return failure();
+  if (isGrouped() && getGuards()[getGroupedBy()] >= 0)
+    return emitOpError("expected the counts to have no guard");
+  return success();
 }

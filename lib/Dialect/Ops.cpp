@@ -56,7 +56,7 @@ LogicalResult sparselt::verifyElementwiseRegion(Region &region,
   return success();
 }
 
-LogicalResult sparselt::verifyEpilogue(Region &region, Type sum,
+LogicalResult sparselt::verifyEpilogue(Region &region, TypeRange sums,
                                        ValueRange inputs,
                                        ArrayRef<int32_t> guards,
                                        ValueRange outputs) {
@@ -72,7 +72,7 @@ LogicalResult sparselt::verifyEpilogue(Region &region, Type sum,
              << "expected input " << index
              << " to be shaped, and its guard to be a scalar input";
 
-  SmallVector<Type> arguments{sum}, results;
+  SmallVector<Type> arguments(sums), results;
   for (Value input : inputs)
     arguments.push_back(getElementTypeOrSelf(input));
   for (Value output : outputs)

@@ -1,4 +1,4 @@
-//===- PackingOps.cpp - Prune, check, compress and decompress -------------===//
+//===- PackingOps.cpp - Prune, check, compress and quantize ---------------===//
 
 #include "Verifiers.h"
 
@@ -83,6 +83,19 @@ LogicalResult CheckOp::verify() {
     return emitOpError("expected an output of rank 0");
   ShapedType dense = getDense().getType();
   return verifyDense(*this, dense, getGroupSize(dense));
+}
+
+LogicalResult QuantizeOp::verify() {
+  ShapedType input = getInput().getType(), output = getOutput().getType();
+  if (failed(verifyDense(*this, input, 1)) ||
+      failed(verifyCounterpart(*this, "output", output, input, 1,
+                               output.getElementType())))
+    return failure();
+  if (failed(verifyCompatibleShape(getScales().getType().getShape(),
+                                   input.getShape().drop_back())))
+    return emitOpError() << "expected a scale for each row of " << input
+                         << ", but got " << getScales().getType();
+  return success();
 }
 
 LogicalResult WorkspaceOp::verify() {

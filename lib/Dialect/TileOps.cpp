@@ -13,7 +13,7 @@ static LogicalResult require(Operation *op, bool condition, const Twine &rule) {
 }
 
 static LogicalResult verifyView(Operation *op, Value view, ValueRange origin) {
-  if (origin.size() != 3)
+  if (origin.size() != 3 && origin.size() != 4)
     return op->emitOpError("expected an origin of batch, row and column");
   return require(op, cast<MemRefType>(view.getType()).isStrided(),
                  "a strided view");
@@ -35,9 +35,20 @@ static LogicalResult verifySharedAccess(Operation *op, TileType tile,
                  "the tile to have the slot's type and columns, and to fit it");
 }
 
+/// For a tile of `rows` that comes from the two halves of a view.
+template <typename OpT>
+static LogicalResult verifyInterleave(OpT op, int rows) {
+  int64_t run = op.getInterleave();
+  return require(op,
+                 !run || (llvm::isPowerOf2_64(run) && rows % (2 * run) == 0 &&
+                          getContiguousAxis(op.getView().getType()) == 1),
+                 "to interleave a power of two of rows, each contiguous");
+}
+
 LogicalResult TileLoadOp::verify() {
-  return verifyGlobalAccess(*this, getView(), getOrigin(),
-                            getType().getElementType());
+  return failure(failed(verifyGlobalAccess(*this, getView(), getOrigin(),
+                                           getType().getElementType())) ||
+                 failed(verifyInterleave(*this, getType().getRows())));
 }
 
 LogicalResult TileStoreOp::verify() {
@@ -50,6 +61,29 @@ LogicalResult TileFlagOp::verify() {
                  getTile().getType().getElementType().isInteger(32) &&
                      getElementTypeOrSelf(getView()).isInteger(32),
                  "a tile and a view of i32");
+}
+
+LogicalResult TileLargestOp::verify() {
+  constexpr int kSmallestWave = 32;
+  TileType tile = getTile().getType();
+  SharedType scratch = getScratch().getType();
+  return require(*this,
+                 tile.getElementType().isF32() &&
+                     scratch.getElementType().isF32() &&
+                     scratch.getRows() * scratch.getCols() * kSmallestWave >=
+                         1 << tile.getLayout().thread.size(),
+                 "a tile of f32, and an f32 of scratch for each 32 threads");
+}
+
+LogicalResult TileMaximizeOp::verify() {
+  if (!getTile().getType().getElementType().isF32() ||
+      !getElementTypeOrSelf(getView()).isF32())
+    return emitOpError("expected a tile and a view of f32");
+  return verifyView(*this, getBounds(), getOrigin());
+}
+
+LogicalResult TileFindGroupOp::verify() {
+  return require(*this, getCounts().getType().isStrided(), "a strided view");
 }
 
 LogicalResult TileWriteOp::verify() {
@@ -69,9 +103,10 @@ TileType TileCopyAsyncOp::getTileType() {
 
 LogicalResult TileCopyAsyncOp::verify() {
   TileType tile = getTileType();
-  return tile ? verifyGlobalAccess(*this, getView(), getOrigin(),
-                                   tile.getElementType())
-              : failure();
+  return failure(!tile ||
+                 failed(verifyGlobalAccess(*this, getView(), getOrigin(),
+                                           tile.getElementType())) ||
+                 failed(verifyInterleave(*this, tile.getRows())));
 }
 
 LogicalResult BarrierOp::verify() {
@@ -87,6 +122,31 @@ LogicalResult TileSliceOp::verify() {
     isInside &= start >= 0 && start % atom[axis] == 0 &&
                 start <= source.getShape()[axis] - tile.getShape()[axis];
   return require(*this, isInside, "whole atoms of the source, in its layout");
+}
+
+static LogicalResult verifyUnzippable(Operation *op, TileType type, int rows) {
+  return require(op, llvm::is_contained(type.getLayout().element, row(rows)),
+                 "a thread to hold rows that are " + Twine(rows) + " apart");
+}
+
+TileType TileUnzipOp::getHalfType(TileType source, int rows) {
+  Layout layout = source.getLayout();
+  std::erase(layout.element, row(rows));
+  for (Steps *steps : {&layout.element, &layout.thread})
+    for (Coord &step : *steps)
+      step.row >>= step.row > rows;
+  return TileType::get({source.getRows() / 2, source.getCols()},
+                       source.getElementType(), layout);
+}
+
+LogicalResult TileUnzipOp::verify() {
+  TileType source = getSource().getType();
+  if (failed(verifyUnzippable(*this, source, getRows())))
+    return failure();
+  if (TileType half = getHalfType(source, getRows());
+      getFirst().getType() != half)
+    return emitOpError() << "expected results of type " << half;
+  return success();
 }
 
 /// Checks the shapes and types of a product of `m` rows.
@@ -180,12 +240,17 @@ LogicalResult TileEpilogueOp::verify() {
     if (isa<MemRefType>(operand.getType()) &&
         failed(verifyView(*this, operand, getOrigin())))
       return failure();
+  if (getInterleave() &&
+      failed(verifyUnzippable(*this, getSums().getType(), getInterleave())))
+    return failure();
   return require(*this, !getOutputs().empty(), "at least one output");
 }
 
 LogicalResult TileEpilogueOp::verifyRegions() {
-  return verifyEpilogue(getRegion(), getSums().getType().getElementType(),
-                        getInputs(), getGuards(), getOutputs());
+  SmallVector<Type> sums(getInterleave() ? 2 : 1,
+                         getSums().getType().getElementType());
+  return verifyEpilogue(getRegion(), sums, getInputs(), getGuards(),
+                        getOutputs());
 }
 
 //===----------------------------------------------------------------------===//
@@ -197,6 +262,8 @@ LogicalResult HopperTensorMapOp::verify() {
   std::optional<int> axis = getContiguousAxis(view);
   if (!axis)
     return emitOpError("expected a view with a stride of 1");
+  if (failed(verifyInterleave(*this, getBox()[0])))
+    return failure();
   int64_t bytes = int64_t(getBox()[*axis]) * view.getElementTypeBitWidth() / 8;
   return require(*this,
                  llvm::is_contained({16, 32, 64, 128}, bytes) &&
@@ -211,8 +278,8 @@ LogicalResult HopperArriveOp::verify() {
 }
 
 static LogicalResult verifyBoxOrigin(Operation *op, ValueRange origin) {
-  return require(op, origin.size() == 2 || origin.size() == 3,
-                 "an origin of two or three coordinates");
+  return require(op, origin.size() >= 2 && origin.size() <= 5,
+                 "an origin of two to five coordinates");
 }
 
 LogicalResult HopperLoadOp::verify() {

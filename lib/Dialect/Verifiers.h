@@ -13,7 +13,7 @@ mlir::LogicalResult verifyElementwiseRegion(mlir::Region &region,
                                             mlir::TypeRange results);
 
 /// Checks the inputs, guards and region of an epilogue.
-mlir::LogicalResult verifyEpilogue(mlir::Region &region, mlir::Type sum,
+mlir::LogicalResult verifyEpilogue(mlir::Region &region, mlir::TypeRange sums,
                                    mlir::ValueRange inputs,
                                    llvm::ArrayRef<int32_t> guards,
                                    mlir::ValueRange outputs);

@@ -13,10 +13,11 @@ using namespace sparselt;
 namespace {
 template <typename OpT>
 struct Model : DstBufferizableOpInterfaceExternalModel<Model<OpT>, OpT> {
-  /// Every element of an output is overwritten.
+  /// Every element of an output is overwritten, unless groups end before it.
   bool bufferizesToMemoryRead(Operation *op, OpOperand &operand,
                               const AnalysisState &) const {
-    return !cast<OpT>(op).isDpsInit(&operand);
+    auto matmul = dyn_cast<MatmulOp>(op);
+    return !cast<OpT>(op).isDpsInit(&operand) || (matmul && matmul.isGrouped());
   }
 
   /// Whether these operands may be one buffer.
@@ -27,6 +28,7 @@ struct Model : DstBufferizableOpInterfaceExternalModel<Model<OpT>, OpT> {
       return isa<PruneOp>(op);
     return llvm::all_of(operands, [&](OpOperand *operand) {
       return !matmul.getDimension(*operand, MatmulOp::K) &&
+             matmul.getDimension(*operand, MatmulOp::M) &&
              matmul.getMap(*operand) == matmul.getMap(*operands.front());
     });
   }
@@ -58,6 +60,6 @@ static void attachModels(MLIRContext *context, SparseLtDialect *) {
 }
 
 void sparselt::registerBufferizationModels(DialectRegistry &registry) {
-  registry.addExtension(
-      attachModels<PruneOp, CheckOp, CompressOp, DecompressOp, MatmulOp>);
+  registry.addExtension(attachModels<PruneOp, CheckOp, CompressOp, DecompressOp,
+                                     QuantizeOp, MatmulOp>);
 }

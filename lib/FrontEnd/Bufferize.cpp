@@ -80,9 +80,10 @@ static void writeInto(Value buffer, Value tensor, func::ReturnOp exit) {
   if (writer && writer->getBlock() == exit->getBlock()) {
     OpOperand *init = writer.getTiedOpOperand(cast<OpResult>(tensor));
     auto linalgOp = dyn_cast<linalg::LinalgOp>(*writer);
-    bool overwrites =
-        isMatrixOp(writer) || (matchElementwise(writer) &&
-                               !linalgOp.payloadUsesValueFromOperand(init));
+    auto matmul = dyn_cast<MatmulOp>(*writer);
+    bool overwrites = (isMatrixOp(writer) && !(matmul && matmul.isGrouped())) ||
+                      (matchElementwise(writer) &&
+                       !linalgOp.payloadUsesValueFromOperand(init));
     if (overwrites && !init->get().getDefiningOp<ToTensorOp>()) {
       Emitter b(writer.getLoc(), writer);
       Operation *old = init->get().getDefiningOp<tensor::EmptyOp>();

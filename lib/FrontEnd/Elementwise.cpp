@@ -214,7 +214,7 @@ Value EpilogueBuilder::readInput(Access access) {
   for (auto [index, input] : llvm::enumerate(matmul.getInputsMutable()))
     if (input.get() == access.value && matmul.getMap(input) == access.map &&
         matmul.getGuards()[index] < 0)
-      return matmul.getEpilogue().getArgument(index + 1);
+      return matmul.getElement(index);
   Value element;
   rewriter.modifyOpInPlace(
       matmul, [&] { element = matmul.appendInput(access.value, access.map); });

@@ -135,6 +135,10 @@ static SmallVector<Consumer> findConsumers(MatmulOp matmul, Group &group) {
 static LogicalResult fuse(MatmulOp matmul, PatternRewriter &rewriter) {
   if (!mayHaveSSADominance(*matmul->getParentRegion()))
     return rewriter.notifyMatchFailure(matmul, "its users are in no order");
+  if (matmul.isGrouped())
+    return rewriter.notifyMatchFailure(matmul, "it does not write all of n");
+  if (llvm::any_of(matmul.getOutputs(), MatmulOp::isMaximum))
+    return rewriter.notifyMatchFailure(matmul, "it has a maximum");
   Group group(matmul);
   SmallVector<Consumer> consumers = findConsumers(matmul, group);
   if (consumers.empty())

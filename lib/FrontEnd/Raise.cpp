@@ -46,7 +46,8 @@ static void raise(LinalgOp op, const Contraction &contraction, Weights &weights,
       ValueRange(), destination,
       b.getAffineMapArrayAttr({packed.map, packed.map, dense.map, init.map}),
       b.getDenseI32ArrayAttr({}), /*fast_accumulation=*/nullptr,
-      op->getAttrOfType<ScheduleAttr>(SparseLtDialect::kScheduleAttrName));
+      op->getAttrOfType<ScheduleAttr>(SparseLtDialect::kScheduleAttrName),
+      /*paired=*/nullptr, /*grouped_by=*/nullptr);
 
   Type result = getElementTypeOrSelf(destination);
   Type wide = result.isInteger() ? Type(b.getI32Type()) : b.getF32Type();

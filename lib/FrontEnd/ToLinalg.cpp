@@ -1,7 +1,9 @@
 //===- ToLinalg.cpp - A portable meaning for the ops on whole matrices ----===//
 
+#include "FrontEnd/Generics.h"
+#include "FrontEnd/MatmulToLinalg.h"
 #include "Support/Groups.h"
-#include "Support/Math/Functions.h"
+#include "Support/Quantize.h"
 #include "sparselt/Dialect/SparseLt.h"
 #include "sparselt/FrontEnd/Passes.h"
 
@@ -9,8 +11,6 @@
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/IR/IRMapping.h"
-#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Transforms/WalkPatternRewriteDriver.h"
 
 namespace sparselt {
@@ -20,73 +20,6 @@ namespace sparselt {
 
 using namespace mlir;
 using namespace sparselt;
-using utils::IteratorType;
-
-static bool isTensor(Value value) { return isa<TensorType>(value.getType()); }
-
-static Value emitZero(Emitter &b, Type type) {
-  return arith::ConstantOp::create(b, b.getZeroAttr(type));
-}
-
-/// Returns the filled tensor, or the same memref.
-static Value emitClear(Emitter &b, Value shaped) {
-  auto fill = linalg::FillOp::create(
-      b, emitZero(b, getElementTypeOrSelf(shaped)), shaped);
-  return isTensor(shaped) ? fill.getResult(0) : shaped;
-}
-
-static bool isFloat8(Type type) {
-  return isa<Float8E4M3FNType, Float8E5M2Type, Float8E4M3FNUZType,
-             Float8E5M2FNUZType>(type);
-}
-
-/// Upstream cannot lower conversions of 8-bit floats for a CPU.
-static void expandFloat8(Emitter &b, Block &body) {
-  IRRewriter rewriter(b);
-  for (Operation &op : llvm::make_early_inc_range(body)) {
-    if (!isa<arith::ExtFOp, arith::TruncFOp>(op))
-      continue;
-    Emitter inner(op.getLoc(), &op, b.getListener());
-    Real in(inner, op.getOperand(0));
-    auto out = cast<FloatType>(op.getResult(0).getType());
-    if (::isFloat8(in.getType()))
-      rewriter.replaceOp(&op, Value(emitFloat8ToF32(in).to(out)));
-    else if (::isFloat8(out) && !in.isDouble())
-      rewriter.replaceOp(&op,
-                         Value(emitF32ToFloat8(in.to(b.getF32Type()), out)));
-  }
-}
-
-/// The loops that no output runs along are reductions. `body` gets an element
-/// of each input and output. Returns the new tensors, or the same memrefs.
-static Values emitGeneric(Emitter &b, ValueRange inputs, ValueRange outputs,
-                          ArrayRef<AffineMap> maps,
-                          function_ref<Values(Emitter &, ValueRange)> body) {
-  SmallVector<IteratorType> loops;
-  for (unsigned loop : llvm::seq(maps.back().getNumDims()))
-    loops.push_back(maps.back().isFunctionOfDim(loop)
-                        ? IteratorType::parallel
-                        : IteratorType::reduction);
-  bool hasResults = isTensor(outputs.front());
-  auto op = linalg::GenericOp::create(
-      b, hasResults ? TypeRange(outputs) : TypeRange(), inputs, outputs, maps,
-      loops, [&](OpBuilder &builder, Location loc, ValueRange elements) {
-        Emitter inner(loc, builder);
-        linalg::YieldOp::create(inner, body(inner, elements));
-      });
-  expandFloat8(b, *op.getBody());
-  return hasResults ? Values(op.getResults()) : Values(outputs);
-}
-
-static LogicalResult replace(Operation *op, ValueRange outputs,
-                             PatternRewriter &rewriter) {
-  rewriter.replaceOp(op, outputs.take_front(op->getNumResults()));
-  return success();
-}
-
-//===----------------------------------------------------------------------===//
-// Packing
-//===----------------------------------------------------------------------===//
 
 namespace {
 /// A matrix that is worked on in blocks.
@@ -148,7 +81,7 @@ static LogicalResult mapBlocks(DestinationStyleOpInterface op,
                                Values (*function)(Emitter &, ValueRange),
                                PatternRewriter &rewriter) {
   if (isEmpty(op))
-    return replace(op, op.getDpsInits(), rewriter);
+    return replaceByOutputs(op, op.getDpsInits(), rewriter);
   Emitter b(op.getLoc(), rewriter);
   Values read = emitSlices(b, inputs), written = emitSlices(b, outputs);
   SmallVector<AffineMap> maps(
@@ -166,12 +99,7 @@ static LogicalResult mapBlocks(DestinationStyleOpInterface op,
     for (ArrayRef<Range> ranges : output.getSlices(b))
       result = tensor::InsertSliceOp::create(b, *slice++, result, ranges);
   }
-  return replace(op, results, rewriter);
-}
-
-/// The elements along k of which half are kept.
-static int getGroupSize(ShapedType matrix) {
-  return getColumnsPerPositionByte(matrix.getElementTypeBitWidth() / 8) / 2;
+  return replaceByOutputs(op, results, rewriter);
 }
 
 static LogicalResult convertPrune(PruneOp op, PatternRewriter &rewriter) {
@@ -201,7 +129,7 @@ static LogicalResult convertCheck(CheckOp op, PatternRewriter &rewriter) {
   Emitter b(op.getLoc(), rewriter);
   Value flag = emitClear(b, op.getInvalid());
   if (isEmpty(op))
-    return replace(op, flag, rewriter);
+    return replaceByOutputs(op, flag, rewriter);
   ShapedType dense = op.getDense().getType();
   Values slices = emitSlices(b, {{op.getDense(), {1, getGroupSize(dense)}}});
   SmallVector<AffineMap> maps(slices.size(),
@@ -211,139 +139,30 @@ static LogicalResult convertCheck(CheckOp op, PatternRewriter &rewriter) {
     return Values{Int(inner, elements.back()) |
                   emitCheck(inner, elements.drop_back())};
   };
-  return replace(op, emitGeneric(b, slices, flag, maps, body), rewriter);
+  return replaceByOutputs(op, emitGeneric(b, slices, flag, maps, body),
+                          rewriter);
 }
 
-//===----------------------------------------------------------------------===//
-// Matmul
-//===----------------------------------------------------------------------===//
-
-/// The map of `operand`, from the loops [b,] m, n and, if `hasK`, k.
-static AffineMap getLoopMap(MatmulOp op, OpOperand &operand, bool hasK) {
-  llvm::SmallBitVector unused(4);
-  unused[MatmulOp::B] =
-      !op.getDimension(op.getOutputsMutable()[0], MatmulOp::B);
-  unused[MatmulOp::K] = !hasK;
-  return compressDims(op.getMap(operand), unused);
-}
-
-/// Within a generic op: the current indices into `operand`, but `k` along that
-/// axis.
-static Values emitIndices(Emitter &b, MatmulOp op, OpOperand &operand,
-                          Value k = {}) {
-  AffineMap axes = op.getMap(operand), loops = getLoopMap(op, operand, true);
-  Values indices;
-  for (unsigned dimension : llvm::seq(axes.getNumResults()))
-    indices.push_back(
-        axes.getDimPosition(dimension) == MatmulOp::K
-            ? k
-            : linalg::IndexOp::create(b, loops.getDimPosition(dimension)));
-  return indices;
-}
-
-static Value emitLoad(Emitter &b, Value shaped, ValueRange indices) {
-  if (isTensor(shaped))
-    return tensor::ExtractOp::create(b, shaped, indices);
-  return memref::LoadOp::create(b, shaped, indices);
-}
-
-static Value emitElement(Emitter &b, MatmulOp op, OpOperand &factor, Value k) {
-  return emitLoad(b, factor.get(), emitIndices(b, op, factor, k));
-}
-
-/// The column of the dense matrix that meets the kept value number `slot`.
-static Value emitColumn(Emitter &b, MatmulOp op, Int slot) {
-  int group = getGroupSize(op.getValues().getType());
-  Int byte(b, emitElement(b, op, op.getPositionsMutable(), slot / group));
-  Int position = byte.to(b.getIndexType()) >> slot % group * (8 / group) & 3;
-  // The position of an f32 is that of its first half.
-  return group == 4 ? slot / 2 * 4 + position : slot * 2 + position.min(1);
-}
-
-/// Only kept values are multiplied, so that an infinity opposite a dropped one
-/// does no harm, as in hardware.
-static Value emitSums(Emitter &b, MatmulOp op, Value room) {
-  Type wide = getElementTypeOrSelf(room);
-  AffineMap result = getLoopMap(op, op.getOutputsMutable()[0], true);
-  auto body = [&](Emitter &inner, ValueRange elements) {
-    Int slot(inner, linalg::IndexOp::create(inner, result.getNumDims() - 1));
-    Value factors[] = {elements[0], emitElement(inner, op, op.getDenseMutable(),
-                                                emitColumn(inner, op, slot))};
-    for (Value &factor : factors)
-      factor = convertScalarToDtype(inner, inner.getLoc(), factor, wide,
-                                    /*isUnsignedCast=*/false);
-    if (wide.isInteger())
-      return Values{Int(inner, factors[0]) * factors[1] + elements[1]};
-    Value product = arith::MulFOp::create(inner, factors[0], factors[1]);
-    return Values{arith::AddFOp::create(inner, elements[1], product)};
-  };
-  return emitGeneric(b, op.getValues(), emitClear(b, room),
-                     {getLoopMap(op, op.getValuesMutable(), true), result},
-                     body)[0];
-}
-
-static Value emitGuardedElement(Emitter &b, MatmulOp op, OpOperand &input,
-                                Value guard) {
-  Values indices = emitIndices(b, op, input);
-  auto branch = scf::IfOp::create(b, getElementTypeOrSelf(input.get()),
-                                  isNonZero(b, guard), /*withElseRegion=*/true);
-  auto read = Emitter::atBlockBegin(b.getLoc(), branch.thenBlock());
-  scf::YieldOp::create(read, emitLoad(read, input.get(), indices));
-  auto skip = Emitter::atBlockBegin(b.getLoc(), branch.elseBlock());
-  scf::YieldOp::create(skip, emitZero(skip, branch.getType(0)));
-  return branch.getResult(0);
-}
-
-/// `sums` is null if the region does not use them.
-static Values emitEpilogue(Emitter &b, MatmulOp op, Value sums) {
-  Block &region = op.getEpilogue().front();
-  Values inputs, arguments;
-  SmallVector<AffineMap> maps;
-  auto addInput = [&](Value input, OpOperand &like, Value argument) {
-    inputs.push_back(input);
-    maps.push_back(getLoopMap(op, like, false));
-    arguments.push_back(argument);
-  };
-  if (sums)
-    addInput(sums, op.getOutputsMutable()[0], region.getArgument(0));
-  for (auto [index, input] : llvm::enumerate(op.getInputsMutable()))
-    if (op.getGuards()[index] < 0)
-      addInput(input.get(), input, region.getArgument(index + 1));
-  for (OpOperand &output : op.getOutputsMutable())
-    maps.push_back(getLoopMap(op, output, false));
-
-  auto body = [&](Emitter &inner, ValueRange elements) {
-    IRMapping mapping;
-    mapping.map(arguments, elements);
-    for (auto [index, guard] : llvm::enumerate(op.getGuards()))
-      if (guard >= 0)
-        mapping.map(region.getArgument(index + 1),
-                    emitGuardedElement(inner, op, op.getInputsMutable()[index],
-                                       op.getInputs()[guard]));
-    for (Operation &scalar : region.without_terminator())
-      inner.clone(scalar, mapping);
-    return llvm::map_to_vector(op.getYield()->getOperands(), [&](Value value) {
-      return mapping.lookup(value);
-    });
-  };
-  return emitGeneric(b, inputs, op.getOutputs(), maps, body);
-}
-
-static LogicalResult convertMatmul(MatmulOp op, PatternRewriter &rewriter) {
+static LogicalResult convertQuantize(QuantizeOp op, PatternRewriter &rewriter) {
   Emitter b(op.getLoc(), rewriter);
-  if (!op.usesSum())
-    return replace(op, emitEpilogue(b, op, Value()), rewriter);
-  Type wide = op.getEpilogue().getArgument(0).getType();
-  Value like = op.getOutputs().front();
-  Value room = isTensor(like)
-                   ? Value(tensor::EmptyOp::create(
-                         b, tensor::getMixedSizes(b, b.getLoc(), like), wide))
-                   : memref::AllocOp::create(
-                         b, memref::getMixedSizes(b, b.getLoc(), like), wide);
-  Values outputs = emitEpilogue(b, op, emitSums(b, op, room));
-  if (!isTensor(room))
-    memref::DeallocOp::create(b, room);
-  return replace(op, outputs, rewriter);
+  Type narrow = op.getOutput().getType().getElementType();
+  AffineMap all = b.getMultiDimIdentityMap(op.getInput().getType().getRank());
+  AffineMap rows = all.dropResult(all.getNumResults() - 1);
+  // The scales hold the largest magnitudes until the rows are rounded.
+  Value largest = emitLargest(b, op.getInput(), op.getScales(), rows);
+  Value output =
+      emitGeneric(b, {op.getInput(), largest}, op.getOutput(), {all, rows, all},
+                  [&](Emitter &inner, ValueRange elements) {
+                    Scaling scaling({inner, elements[1]}, narrow);
+                    return Values{emitQuantized(
+                        {inner, elements[0]}, {inner, scaling.factor}, narrow)};
+                  })[0];
+  Value scales = emitGeneric(
+      b, {}, largest, b.getMultiDimIdentityMap(rows.getNumResults()),
+      [&](Emitter &inner, ValueRange elements) {
+        return Values{Scaling({inner, elements[0]}, narrow).scale};
+      })[0];
+  return replaceByOutputs(op, {output, scales}, rewriter);
 }
 
 void sparselt::populateToLinalgPatterns(RewritePatternSet &patterns) {
@@ -351,6 +170,7 @@ void sparselt::populateToLinalgPatterns(RewritePatternSet &patterns) {
   patterns.add(convertCheck);
   patterns.add(convertCompress);
   patterns.add(convertDecompress);
+  patterns.add(convertQuantize);
   patterns.add(convertMatmul);
 }
 

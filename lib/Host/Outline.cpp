@@ -191,7 +191,9 @@ void Outliner::emitCall(Emitter &b, const Layer &layer, Variant variant,
   auto decode = [&] { func::CallOp::create(b, variant.decode, arguments); };
   if (!variant.decode)
     return prefill();
-  Int tokens = bind(layer, arguments.size() - 1, arguments).emitSize(b, 2);
+  unsigned result =
+      getOp(layer.function.get()).getDpsInitOperand(0)->getOperandNumber();
+  Int tokens = bind(layer, result, arguments).emitSize(b, 2);
   emitEither(b, tokens > options.decodeTokens, prefill, decode);
 }
 

@@ -144,6 +144,10 @@ bool Instruction::runsOn(const Target &target) const {
   return std::ranges::count(generations, target.generation) != 0;
 }
 
+int Instruction::getPairDistance() const {
+  return std::ranges::max(accumulator.element, {}, &Coord::row).row;
+}
+
 std::span<const Instruction> sparselt::getInstructions() {
   // Never destroyed: clients call the library from their own exit handlers.
   static const auto &table = *new std::vector(buildInstructions());

@@ -67,6 +67,8 @@ std::optional<std::string> sparselt::findBrokenRule(const Target &target,
            std::to_string(instruction.k);
   if (schedule.stages > 16 || schedule.splitK > 32)
     return "there can be at most 16 stages and 32 parts of K";
+  if (shape.isGrouped && (needsWorkspace(schedule) || schedule.clusterN > 1))
+    return "groups can have neither a workspace nor a cluster along n";
   if (BrokenRule rule =
           usesWarpGroups(schedule)
               ? warp_groups::findBrokenRule(target, shape, schedule)

@@ -4,6 +4,7 @@
 #include "Model/Family.h"
 
 #include <algorithm>
+#include <cmath>
 
 using namespace sparselt;
 
@@ -36,8 +37,17 @@ static int64_t roundUpTokens(int64_t tokens) {
   return count == std::end(kCounts) ? tokens : *count;
 }
 
+/// Groups are planned as batches, with room for counts to scatter by chance.
+static void spreadOverGroups(MatmulShape &shape) {
+  shape.batch = std::min(shape.batch, shape.n);
+  double mean = double(shape.n) / shape.batch;
+  shape.n = std::min<int64_t>(shape.n, mean + 2 * std::sqrt(mean));
+}
+
 static std::vector<Schedule> rank(const Target &target, int computeUnits,
                                   MatmulShape shape, bool hasWorkspace) {
+  if (shape.isGrouped)
+    spreadOverGroups(shape);
   if (target.isAmd())
     shape.n = roundUpTokens(shape.n);
   // Where wgmma can run at all, mma.sp is no match for it.
@@ -67,7 +77,7 @@ std::vector<Schedule> sparselt::rankSchedules(const Target &target,
                                               const MatmulShape &shape) {
   if (!target.multiplies(shape.input))
     return {};
-  return rank(target, computeUnits, shape, /*hasWorkspace=*/true);
+  return rank(target, computeUnits, shape, /*hasWorkspace=*/!shape.isGrouped);
 }
 
 Schedule sparselt::adaptSchedule(const Target &target, int computeUnits,

@@ -76,6 +76,18 @@ void sparselt::emitIf(Emitter &b, Value condition, function_ref<void()> body) {
   b.setInsertionPointAfter(branch);
 }
 
+Values sparselt::emitIfElse(Emitter &b, Value condition, ValueRange otherwise,
+                            function_ref<Values()> body) {
+  auto branch = scf::IfOp::create(b, otherwise.getTypes(), condition,
+                                  /*withElseRegion=*/true);
+  OpBuilder::InsertionGuard guard(b);
+  b.setInsertionPointToEnd(branch.thenBlock());
+  scf::YieldOp::create(b, body());
+  b.setInsertionPointToEnd(branch.elseBlock());
+  scf::YieldOp::create(b, otherwise);
+  return branch.getResults();
+}
+
 ValueRange sparselt::emitSwitch(Emitter &b, Int which, int count,
                                 TypeRange results,
                                 function_ref<Values(int)> body) {

@@ -52,6 +52,12 @@ public:
   Int operator>>(Operand rhs) const { return apply<mlir::arith::ShRUIOp>(rhs); }
   Int min(Operand rhs) const { return apply<mlir::arith::MinSIOp>(rhs); }
   Int max(Operand rhs) const { return apply<mlir::arith::MaxSIOp>(rhs); }
+  Int minUnsigned(Operand rhs) const {
+    return apply<mlir::arith::MinUIOp>(rhs);
+  }
+  Int maxUnsigned(Operand rhs) const {
+    return apply<mlir::arith::MaxUIOp>(rhs);
+  }
   Int ceilDiv(Operand rhs) const;
 
   Int operator<(Operand rhs) const { return compare(Predicate::slt, rhs); }
@@ -82,6 +88,11 @@ mlir::Value both(Emitter &b, mlir::Value lhs, mlir::Value rhs);
 
 /// Emits `body` under `condition`, or plainly if that is null.
 void emitIf(Emitter &b, mlir::Value condition, llvm::function_ref<void()> body);
+
+/// What `body` returns under `condition`, and `otherwise` without it.
+llvm::SmallVector<mlir::Value>
+emitIfElse(Emitter &b, mlir::Value condition, mlir::ValueRange otherwise,
+           llvm::function_ref<llvm::SmallVector<mlir::Value>()> body);
 
 /// Emits a branch for each value below `count` that `which` may have. This is
 /// how a loop reaches registers, which have no run-time index.

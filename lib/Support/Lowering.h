@@ -29,6 +29,9 @@ public:
   mlir::Value get(mlir::Value operand) const {
     return operand ? getAll(operand).front() : mlir::Value();
   }
+  Values get(mlir::OperandRange list) const {
+    return llvm::map_to_vector(list, [&](mlir::Value one) { return get(one); });
+  }
   Int getInt(mlir::Value operand) { return {*this, get(operand)}; }
 
   const Target &target;

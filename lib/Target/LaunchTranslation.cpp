@@ -167,6 +167,15 @@ TensorMapArgument Translator::describe(HopperTensorMapOp op) {
     map.box[1] =
         add(Kind::Add, map.sizes[1], add(Kind::Mul, before, constant(-1)));
   }
+  if (int run = op.getInterleave()) {
+    Slot half = add(Kind::CeilDiv, map.sizes[1], constant(2));
+    map.sizes = {map.sizes[0], constant(run), constant(2),
+                 add(Kind::CeilDiv, half, constant(run))};
+    map.strides = {pitch, add(Kind::Mul, pitch, half),
+                   add(Kind::Mul, pitch, constant(run))};
+    map.box = {map.box[0], constant(run), constant(2),
+               constant(op.getBox()[0] / (2 * run))};
+  }
   if (!isBroadcast(type, 0)) {
     map.sizes.push_back(view.sizes[0]);
     map.strides.push_back(toBytes(view.strides[0]));

@@ -30,7 +30,7 @@ ValueRange sparselt::emitMap(Emitter &b, ValueRange inputs, TypeRange results,
   return map.getResults();
 }
 
-Value sparselt::emitSum(Emitter &b, ValueRange tiles) {
+static Value emitSum(Emitter &b, ValueRange tiles) {
   auto type = cast<TileType>(tiles.front().getType());
   return emitMap(b, tiles, type, type.getShape(), [&](ValueRange terms) {
     Value sum = terms.front();
@@ -40,6 +40,17 @@ Value sparselt::emitSum(Emitter &b, ValueRange tiles) {
                 : Value(arith::AddFOp::create(b, sum, term));
     return Values{sum};
   })[0];
+}
+
+Values sparselt::addParts(Emitter &b, int parts,
+                          function_ref<Values(int)> getPart) {
+  SmallVector<Values> all = llvm::map_to_vector(llvm::seq(parts), getPart);
+  Values sums;
+  for (size_t index = 0; index < all.front().size(); ++index)
+    sums.push_back(emitSum(b, llvm::map_to_vector(all, [&](const Values &part) {
+                             return part[index];
+                           })));
+  return sums;
 }
 
 Coord sparselt::chooseSlab(TileType sums, int axis, int limit) {
@@ -56,6 +67,24 @@ Coord sparselt::chooseSlab(TileType sums, int axis, int limit) {
   grow(1 - axis, limit);
   grow(axis, limit);
   return slab;
+}
+
+void Epilogue::emitOp(Emitter &b, Value product, const Origin &origin) const {
+  auto op = TileEpilogueOp::create(b, product, origin.getValues(), inputs,
+                                   guards, outputs, interleave);
+  IRMapping mapping;
+  region->cloneInto(&op.getRegion(), mapping);
+}
+
+TileType Epilogue::getSumsType(TileType product) const {
+  return interleave ? TileUnzipOp::getHalfType(product, interleave) : product;
+}
+
+Values Epilogue::emitSums(Emitter &b, Value product) const {
+  if (!interleave)
+    return {product};
+  TileType half = getSumsType(cast<TileType>(product.getType()));
+  return TileUnzipOp::create(b, half, half, product, interleave).getResults();
 }
 
 TileType Epilogue::getStoreType(Coord shape, Type sum, int threads) const {
@@ -82,17 +111,20 @@ Value Epilogue::load(Emitter &b, size_t input, TileType sums,
   Value view = inputs[input];
   if (!isa<MemRefType>(view.getType()))
     return view;
-  return TileLoadOp::create(b, sums.withElementType(getElementTypeOrSelf(view)),
-                            view, origin.getValues(), Edge::Zero, Edge::Zero,
-                            emitGuard(b, input));
+  TileType type = sums.withElementType(getElementTypeOrSelf(view));
+  if (region->getArgument(getNumSums() + input).use_empty())
+    return TileZeroOp::create(b, type);
+  return TileLoadOp::create(b, type, view, origin.getValues(), Edge::Zero,
+                            Edge::Zero, emitGuard(b, input));
 }
 
-ValueRange Epilogue::apply(Emitter &b, Value sums, ValueRange loaded) const {
-  auto type = cast<TileType>(sums.getType());
+ValueRange Epilogue::apply(Emitter &b, ValueRange sums,
+                           ValueRange loaded) const {
+  auto type = cast<TileType>(sums.front().getType());
   SmallVector<Type> results;
   for (Value output : outputs)
     results.push_back(type.withElementType(getElementTypeOrSelf(output)));
-  Values operands{sums};
+  Values operands(sums);
   llvm::append_range(operands, loaded);
   auto map = TileMapOp::create(
       b, results, operands,
@@ -102,22 +134,30 @@ ValueRange Epilogue::apply(Emitter &b, Value sums, ValueRange loaded) const {
   return map.getResults();
 }
 
+void Epilogue::store(Emitter &b, size_t output, Value tile,
+                     const Origin &origin) const {
+  if (output > 0 && isMaximum(outputs[output]))
+    TileMaximizeOp::create(b, tile, outputs[output], outputs.front(),
+                           origin.getValues());
+  else
+    TileStoreOp::create(b, tile, outputs[output], origin.getValues());
+}
+
 void Epilogue::run(Emitter &b, TileType sums, const Origin &origin,
-                   function_ref<Value()> getSums) const {
+                   function_ref<Values()> getSums) const {
   Values loaded;
   for (size_t input = 0; input < inputs.size(); ++input)
     loaded.push_back(load(b, input, sums, origin));
-  for (auto [tile, view] :
-       llvm::zip_equal(apply(b, getSums(), loaded), outputs))
-    TileStoreOp::create(b, tile, view, origin.getValues());
+  for (auto [output, tile] : llvm::enumerate(apply(b, getSums(), loaded)))
+    store(b, output, tile, origin);
 }
 
-void Epilogue::runStaged(Emitter &b, const Target &target, Value sums,
+void Epilogue::runStaged(Emitter &b, const Target &target, const Values &sums,
                          const Origin &origin, const Team &team, int perThread,
                          Allocator allocate) const {
   Slabs slabs(target, *this, sums, team.threads, perThread);
   Value buffer = allocate(slabs.getBufferType(1));
-  Value slot = Int::i32(b, 0);
+  Int slot = Int::i32(b, 0);
 
   auto writeSlab = [&](int slab) {
     slabs.write(b, slab, buffer, slot);
@@ -129,18 +169,17 @@ void Epilogue::runStaged(Emitter &b, const Target &target, Value sums,
               team.emitBarrier(b);
               emitSwitch(b, round, slabs.getCount(), {}, writeSlab);
               team.emitBarrier(b);
-              return TileReadOp::create(b, slabs.type, buffer, slot, Value(),
-                                        Value());
+              return slabs.read(b, buffer, slot);
             });
             return Values();
           });
 }
 
-Slabs::Slabs(const Target &target, const Epilogue &epilogue, Value sums,
+Slabs::Slabs(const Target &target, const Epilogue &epilogue, Values tiles,
              int threads, int perThread)
-    : sums(sums), whole(cast<TileType>(sums.getType())) {
+    : sums(std::move(tiles)), whole(cast<TileType>(sums.front().getType())) {
   int axis = epilogue.getFastAxis(), bytes = whole.getElementBytes();
-  Coord shape = chooseSlab(whole, axis, threads * perThread);
+  Coord shape = chooseSlab(whole, axis, threads * perThread / sums.size());
   type = epilogue.getStoreType(shape, whole.getElementType(), threads);
   SharedAccess accesses[] = {
       getSharedAccess(target, whole.getLayout(), bytes, axis, /*isWrite=*/true),
@@ -150,11 +189,21 @@ Slabs::Slabs(const Target &target, const Epilogue &epilogue, Value sums,
   down = whole.getRows() / shape.row;
 }
 
-void Slabs::write(Emitter &b, int slab, Value buffer, Value slot) const {
-  Value part = TileSliceOp::create(
-      b, whole.withShape(type.getShape()), sums,
-      ArrayRef{slab % down * type.getRows(), slab / down * type.getCols()});
-  TileWriteOp::create(b, part, buffer, slot);
+void Slabs::write(Emitter &b, int slab, Value buffer, Int slot) const {
+  for (auto [index, tile] : llvm::enumerate(sums)) {
+    Value part = TileSliceOp::create(
+        b, whole.withShape(type.getShape()), tile,
+        ArrayRef{slab % down * type.getRows(), slab / down * type.getCols()});
+    TileWriteOp::create(b, part, buffer, slot * sums.size() + index);
+  }
+}
+
+Values Slabs::read(Emitter &b, Value buffer, Int slot, Value rank) const {
+  Values tiles;
+  for (size_t index = 0; index < sums.size(); ++index)
+    tiles.push_back(TileReadOp::create(
+        b, type, buffer, slot * sums.size() + index, /*row=*/nullptr, rank));
+  return tiles;
 }
 
 Origin Slabs::getOrigin(const Origin &tile, Int slab) const {

@@ -10,14 +10,21 @@ namespace sparselt {
 /// Where a tile starts in a view.
 struct Origin {
   Int batch, row, col;
+  /// If not null, the column at which the view is taken to end.
+  mlir::Value end;
 
   static Origin get(Emitter &b, mlir::ValueRange values) {
-    return {{b, values[0]}, {b, values[1]}, {b, values[2]}};
+    return {{b, values[0]},
+            {b, values[1]},
+            {b, values[2]},
+            values.size() > 3 ? values[3] : nullptr};
   }
   Origin shift(Int::Operand rows, Int::Operand cols) const {
-    return {batch, row + rows, col + cols};
+    return {batch, row + rows, col + cols, end};
   }
-  Values getValues() const { return {batch, row, col}; }
+  Values getValues() const {
+    return end ? Values{batch, row, col, end} : Values{batch, row, col};
+  }
 };
 
 /// The threads that run an epilogue together.
@@ -35,8 +42,8 @@ mlir::ValueRange emitMap(Emitter &b, mlir::ValueRange inputs,
                          mlir::TypeRange results, Coord grid,
                          llvm::function_ref<Values(mlir::ValueRange)> body);
 
-/// Adds tiles from left to right.
-mlir::Value emitSum(Emitter &b, mlir::ValueRange tiles);
+/// Adds the tiles of sums that each of the parts of K has, from first to last.
+Values addParts(Emitter &b, int parts, llvm::function_ref<Values(int)> getPart);
 
 /// The largest block of `sums` atoms, by doubling, that holds at most `limit`
 /// elements and divides the tile. It grows along `axis` first.
@@ -51,9 +58,24 @@ struct Epilogue {
   Values inputs;
   llvm::ArrayRef<int32_t> guards;
   Values outputs;
+  /// As in `tile.epilogue`.
+  int interleave = 0;
 
   static Epilogue get(TileEpilogueOp op) {
-    return {&op.getRegion(), op.getInputs(), op.getGuards(), op.getOutputs()};
+    return {&op.getRegion(), op.getInputs(), op.getGuards(), op.getOutputs(),
+            int(op.getInterleave())};
+  }
+
+  /// Emits the op that `get` reads.
+  void emitOp(Emitter &b, mlir::Value product, const Origin &origin) const;
+
+  /// The tiles of sums that the region takes from a tile of the product.
+  int getNumSums() const { return interleave ? 2 : 1; }
+  TileType getSumsType(TileType product) const;
+  Values emitSums(Emitter &b, mlir::Value product) const;
+
+  static bool isMaximum(mlir::Value output) {
+    return View(output).isBroadcastAlong(0) && View(output).isBroadcastAlong(1);
   }
 
   /// The axis along which the first output is contiguous.
@@ -70,35 +92,42 @@ struct Epilogue {
                    const Origin &origin) const;
 
   /// The tiles that the region yields.
-  mlir::ValueRange apply(Emitter &b, mlir::Value sums,
+  mlir::ValueRange apply(Emitter &b, mlir::ValueRange sums,
                          mlir::ValueRange loaded) const;
+
+  void store(Emitter &b, size_t output, mlir::Value tile,
+             const Origin &origin) const;
 
   /// Loads the inputs, takes the sums from `getSums` while those loads are in
   /// flight, applies the region and stores.
   void run(Emitter &b, TileType sums, const Origin &origin,
-           llvm::function_ref<mlir::Value()> getSums) const;
+           llvm::function_ref<Values()> getSums) const;
 
   /// The same for `sums` in any layout, a slab at a time through shared memory,
   /// with up to `perThread` sums for each thread.
-  void runStaged(Emitter &b, const Target &target, mlir::Value sums,
+  void runStaged(Emitter &b, const Target &target, const Values &sums,
                  const Origin &origin, const Team &team, int perThread,
                  Allocator allocate) const;
 };
 
-/// Cuts a tile of sums into slabs that pass through shared memory.
+/// Cuts tiles of sums into slabs that pass through shared memory. A slot has
+/// room for a slab of each tile.
 struct Slabs {
-  Slabs(const Target &target, const Epilogue &epilogue, mlir::Value sums,
+  Slabs(const Target &target, const Epilogue &epilogue, Values tiles,
         int threads, int perThread);
 
   int getCount() const { return down * (whole.getCols() / type.getCols()); }
   SharedType getBufferType(int slots) const {
-    return SharedType::get(slots, type.getShape(), type.getElementType(),
-                           swizzle);
+    return SharedType::get(slots * sums.size(), type.getShape(),
+                           type.getElementType(), swizzle);
   }
-  void write(Emitter &b, int slab, mlir::Value buffer, mlir::Value slot) const;
+  void write(Emitter &b, int slab, mlir::Value buffer, Int slot) const;
+  /// With a `rank`, from that workgroup of the cluster.
+  Values read(Emitter &b, mlir::Value buffer, Int slot,
+              mlir::Value rank = {}) const;
   Origin getOrigin(const Origin &tile, Int slab) const;
 
-  mlir::Value sums;
+  Values sums;
   TileType whole;
   /// A slab as it is read back.
   TileType type;

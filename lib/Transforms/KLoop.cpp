@@ -21,6 +21,7 @@ static std::optional<KLoop> match(TileMmaOp mma) {
     return std::nullopt;
 
   KLoop found{kernel, schedule.getValue(), loop, {}, mma};
+  found.isGrouped = !kernel.getOps<TileFindGroupOp>().empty();
   for (auto [load, tile] : llvm::zip(found.loads, mma.getOperands())) {
     load = tile.getDefiningOp<TileLoadOp>();
     if (!load || load->getParentOp() != loop || load.getEnable() ||
@@ -60,5 +61,7 @@ Int Replay::operator()(Value value) {
 }
 
 Origin Replay::operator()(ValueRange origin) {
-  return {(*this)(origin[0]), (*this)(origin[1]), (*this)(origin[2])};
+  return Origin::get(b, llvm::map_to_vector(origin, [&](Value value) -> Value {
+                       return (*this)(value);
+                     }));
 }

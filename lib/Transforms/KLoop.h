@@ -21,6 +21,9 @@ struct KLoop {
   std::array<TileLoadOp, 3> loads;
   TileMmaOp mma;
 
+  /// Whether the tile belongs to a group of tokens, and may have no steps.
+  bool isGrouped = false;
+
   /// Those of the scheduled kernels within `root`.
   static std::vector<KLoop> findAll(mlir::Operation *root);
 };

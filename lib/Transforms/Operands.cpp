@@ -1,6 +1,7 @@
 //===- Operands.cpp - Matrix operands as the views of a kernel ------------===//
 
 #include "Transforms/Operands.h"
+#include "sparselt/Target/Limits.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -18,9 +19,11 @@ HostOperand HostOperand::get(MatmulOp op, OpOperand &operand) {
     return op.getDimension(operand, axis);
   };
   using enum MatmulOp::Axis;
+  std::optional<unsigned> ragged = op.isGrouped() ? find(N) : std::nullopt;
   if (!find(K))
-    return {operand.get(), {find(B), find(M), find(N)}};
-  return {operand.get(), {find(B), find(M) ? find(M) : find(N), find(K)}};
+    return {operand.get(), {find(B), find(M), find(N)}, ragged};
+  return {
+      operand.get(), {find(B), find(M) ? find(M) : find(N), find(K)}, ragged};
 }
 
 HostOperand HostOperand::get(Value memref) {
@@ -45,8 +48,9 @@ View HostOperand::getView() const {
     if (hasMultiples)
       multiples.push_back(dimension ? facts.getMultiples()[*dimension] : 1);
   }
+  bool isAligned = !ragged || hostStrides[*ragged] != 1;
   if (facts)
-    facts = FactsAttr::get(context, facts.getAlign(), multiples,
+    facts = FactsAttr::get(context, isAligned ? facts.getAlign() : 1, multiples,
                            facts.getMaxStride());
   return {MemRefType::get(
               sizes, type.getElementType(),
@@ -103,6 +107,34 @@ LogicalResult sparselt::verifyOnHost(Operation *op, Operation *module) {
   return success();
 }
 
+/// A lane reaches both halves by one 32-bit offset.
+static LogicalResult verifyPairs(MatmulOp op) {
+  for (OpOperand *factor :
+       {&op.getValuesMutable(), &op.getPositionsMutable()}) {
+    View view = HostOperand::get(op, *factor).getView();
+    int64_t rows = view.getType().getDimSize(1);
+    int64_t stride = view.getType().getStridesAndOffset().first[1];
+    bool isKnown = ShapedType::isStatic(rows) && ShapedType::isStatic(stride);
+    if (view.getFastAxis() != 1 ||
+        (isKnown &&
+         double(rows) * stride * view.getElementBytes() >= kMaxPairedBytes))
+      return op.emitOpError(
+          "expected a paired factor to be contiguous along k, "
+          "and to span less than 2 GiB");
+  }
+  return success();
+}
+
+/// Whether kernels take `operand` element by element, with any strides.
+static bool mayHaveAnyStrides(DestinationStyleOpInterface op,
+                              OpOperand &operand) {
+  if (auto matmul = dyn_cast<MatmulOp>(*op))
+    return !op.isDpsInit(&operand) &&
+           !matmul.getDimension(operand, MatmulOp::K);
+  auto quantize = dyn_cast<QuantizeOp>(*op);
+  return quantize && &operand == &quantize.getScalesMutable();
+}
+
 LogicalResult sparselt::verifyAddressable(DestinationStyleOpInterface op) {
   if (!op.hasPureBufferSemantics())
     return op->emitOpError("must work on memrefs to become a kernel");
@@ -121,8 +153,7 @@ LogicalResult sparselt::verifyAddressable(DestinationStyleOpInterface op) {
     if (llvm::any_of(type.getShape(),
                      [](int64_t size) { return size > kMaxSize; }))
       return refuse("sizes of at most 2^30");
-    if (type.getRank() == 0 || (matmul && !op.isDpsInit(&operand) &&
-                                !matmul.getDimension(operand, MatmulOp::K)))
+    if (type.getRank() == 0 || mayHaveAnyStrides(op, operand))
       continue;
     View view = (matmul ? HostOperand::get(matmul, operand)
                         : HostOperand::get(operand.get()))
@@ -132,7 +163,7 @@ LogicalResult sparselt::verifyAddressable(DestinationStyleOpInterface op) {
       return refuse(
           "a stride of 1 along its rows or its columns, and none of 0");
   }
-  return success();
+  return matmul && matmul.getPaired() ? verifyPairs(matmul) : success();
 }
 
 MatmulShape sparselt::getMatmulShape(MatmulOp op, int64_t dynamicSize) {
@@ -150,8 +181,8 @@ MatmulShape sparselt::getMatmulShape(MatmulOp op, int64_t dynamicSize) {
   };
   return {.input = toElementType(values.getType().getElementType()),
           .output = toElementType(result.getType().getElementType()),
-          .batch = getSize(result, 0, 1),
-          .m = getSize(result, 1, dynamicSize),
+          .batch = getSize(op.isGrouped() ? values : result, 0, 1),
+          .m = getSize(result, 1, dynamicSize) * op.getNumSums(),
           .n = getSize(result, 2, dynamicSize),
           .k = getSize(dense, 2, dynamicSize),
 
@@ -159,7 +190,14 @@ MatmulShape sparselt::getMatmulShape(MatmulOp op, int64_t dynamicSize) {
           .positions = positions.describe(),
           .dense = dense.describe(),
           .result = result.describe(),
-          .fastAccumulation = op.getFastAccumulation()};
+          .fastAccumulation = op.getFastAccumulation(),
+          .pairMultiple =
+              op.getPaired()
+                  ? int(std::gcd<int64_t>(
+                        std::max<int64_t>(values.getMultiple(0) / 2, 1),
+                        kMaxPairMultiple))
+                  : 0,
+          .isGrouped = op.isGrouped()};
 }
 
 LogicalResult sparselt::verifySchedule(MatmulOp op, const Target &target) {

@@ -12,6 +12,8 @@ namespace sparselt {
 struct HostOperand {
   mlir::Value memref;
   std::array<std::optional<unsigned>, 3> dimensions;
+  /// A dimension along which tiles may start anywhere.
+  std::optional<unsigned> ragged;
 
   /// Factors have k as their columns; all else is m x n.
   static HostOperand get(MatmulOp op, mlir::OpOperand &operand);

@@ -127,10 +127,10 @@ std::pair<Values, Value> Pipeliner::locate(Stream stream, Int step) {
 void Pipeliner::copy(Int step, Value slot) {
   for (Stream stream : getStreams(Route::Copied)) {
     auto [origin, exists] = locate(stream, step);
-    TileCopyAsyncOp::create(b, stream.load.getView(), origin,
-                            stream.load.getRowEdge(), stream.load.getColEdge(),
-                            exists, stream.ring, slot,
-                            stream.fetched.getLayoutAttr());
+    TileCopyAsyncOp::create(
+        b, stream.load.getView(), origin, stream.load.getRowEdge(),
+        stream.load.getColEdge(), exists, stream.ring, slot,
+        stream.fetched.getLayoutAttr(), stream.load.getInterleave());
   }
   if (has(Route::Copied))
     CommitCopiesOp::create(b);
@@ -142,7 +142,8 @@ Values Pipeliner::load(Route::Kind route, Int step) {
     auto [origin, exists] = locate(stream, step);
     tiles.push_back(TileLoadOp::create(b, stream.fetched, stream.load.getView(),
                                        origin, stream.load.getRowEdge(),
-                                       stream.load.getColEdge(), exists));
+                                       stream.load.getColEdge(), exists,
+                                       stream.load.getInterleave()));
   }
   return tiles;
 }

@@ -33,7 +33,9 @@ LogicalResult sparselt::assignSchedule(DestinationStyleOpInterface op,
                                        int64_t dynamicSize) {
   if (failed(verifyAddressable(op)))
     return failure();
-  Type element = getElementTypeOrSelf(op->getOperand(0));
+  auto quantize = dyn_cast<QuantizeOp>(*op);
+  Type element =
+      getElementTypeOrSelf(quantize ? quantize.getOutput() : op->getOperand(0));
   if (!target.multiplies(toElementType(element)))
     return op->emitOpError() << "is on " << element << ", which " << target.name
                              << " has no sparse instruction for";

@@ -67,8 +67,10 @@ struct StageEpiloguePass
         return signalPassFailure();
       Emitter b(op.getLoc(), op);
       Team workgroup{1 << op.getSums().getType().getLayout().thread.size()};
-      Epilogue::get(op).runStaged(
-          b, *target, op.getSums(), Origin::get(b, op.getOrigin()), workgroup,
+      Epilogue epilogue = Epilogue::get(op);
+      epilogue.runStaged(
+          b, *target, epilogue.emitSums(b, op.getSums()),
+          Origin::get(b, op.getOrigin()), workgroup,
           chooseSumsPerThread(*target, op, workgroup.threads),
           [&](SharedType type) { return TileAllocOp::create(b, type); });
       op.erase();

@@ -11,6 +11,8 @@
 #include "Core/Operand.h"
 #include "Core/Packing.h"
 
+#include <map>
+
 namespace sparselt::fields {
 
 inline constexpr std::string_view kActivations[] = {
@@ -39,8 +41,14 @@ void transfer(auto &io, sparseltSparseMatrix &sparse, sparseltType type,
             byRows(SPARSELT_I8, m, k / getColumnsPerPositionByte(bytes)));
 }
 
+/// What a problem points to.
+struct Pointees {
+  std::string schedule, epilogue;
+  std::map<std::string, sparseltOperand> operands;
+};
+
 /// The usual layouts are those of a linear layer, with a column for each token.
-void transfer(auto &io, sparseltProblem &problem, std::string &schedule,
+void transfer(auto &io, sparseltProblem &problem, Pointees &pointees,
               Device &device) {
   io.batch(problem.batch);
   io.size("m", problem.m);
@@ -48,7 +56,11 @@ void transfer(auto &io, sparseltProblem &problem, std::string &schedule,
   io.size("k", problem.k);
   sparseltType type = problem.b.type;
   io.type(type);
-  transfer(io, problem.a, type, problem.m, problem.k);
+  io.flag("paired", problem.flags, SPARSELT_PAIRED);
+  io.flag("grouped", problem.flags, SPARSELT_GROUPED);
+  transfer(io, problem.a, type,
+           problem.flags & SPARSELT_PAIRED ? 2 * problem.m : problem.m,
+           problem.k);
   io.matrix("b", problem.b, byColumns(type, problem.n, problem.k));
   io.matrix("d", problem.d, byColumns(type, problem.n, problem.m));
 
@@ -60,17 +72,18 @@ void transfer(auto &io, sparseltProblem &problem, std::string &schedule,
   io.matrix("bias", problem.bias, perRow);
   io.matrix("gate", problem.gate, full);
   io.activation(problem.activation);
+  io.text("epilogue", pointees.epilogue);
+  io.operands(pointees.operands, full);
 
   // Of the scalars, only an alpha of 0 has a kernel of its own.
   int skipsProduct = problem.alpha == 0;
   io.number("zero_alpha", skipsProduct);
   problem.alpha = skipsProduct ? 0 : 1;
-  static_assert(SPARSELT_FAST_ACCUMULATION == 1);
-  io.number("fast_accumulation", problem.flags);
+  io.flag("fast_accumulation", problem.flags, SPARSELT_FAST_ACCUMULATION);
 
   io.number("schedule_index", problem.scheduleIndex);
   io.number("split_k", problem.splitK);
-  io.text("schedule", schedule);
+  io.text("schedule", pointees.schedule);
   io.text("target", device.target);
   io.number("compute_units", device.computeUnits);
 }
@@ -83,7 +96,9 @@ void transfer(auto &io, Packing &packing) {
   sparseltType type = packing.dense.type;
   io.type(type);
   io.matrix("dense", packing.dense, byRows(type, m, k));
-  if (packing.operation >= Operation::Compress)
+  if (packing.operation == Operation::Quantize)
+    io.matrix("quantized", packing.result, byRows(SPARSELT_NONE, m, k));
+  else if (packing.operation >= Operation::Compress)
     transfer(io, packing.sparse, type, m, k);
   else if (packing.operation != Operation::Check)
     io.matrix("pruned", packing.result, byRows(type, m, k));

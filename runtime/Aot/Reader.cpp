@@ -103,6 +103,11 @@ public:
     if (std::string_view text = take(name); !text.empty())
       value = parseNumber(text, name);
   }
+  void flag(std::string_view name, uint32_t &flags, uint32_t bit) {
+    if (std::string_view text = take(name);
+        !text.empty() && parseNumber(text, name, 1))
+      flags |= bit;
+  }
   void batch(int64_t &count) { number("batch", count = 1); }
   void type(sparseltType &value) { value = parseType(require("type")); }
   void activation(sparseltActivation &value) {
@@ -112,6 +117,8 @@ public:
   }
   void matrix(std::string_view name, sparseltMatrix &value,
               const sparseltMatrix &usual);
+  void operands(std::map<std::string, sparseltOperand> &named,
+                const sparseltMatrix &usual);
 
   /// The one of the line's token counts that is being read.
   int64_t tokens = 0;
@@ -150,14 +157,38 @@ void Reader::matrix(std::string_view name, sparseltMatrix &value,
   value.type = parseType(text);
 }
 
+void Reader::operands(std::map<std::string, sparseltOperand> &named,
+                      const sparseltMatrix &usual) {
+  for (auto [field, text] : std::map(unread)) {
+    if (!field.starts_with('.'))
+      continue;
+    auto &[name, operand] =
+        *named.try_emplace(std::string(field.substr(1))).first;
+    operand.name = name.c_str();
+    if (text == "scalar")
+      take(field);
+    else
+      matrix(field, operand.matrix, usual);
+  }
+}
+
 static void readMatmul(Reader reader, const ProblemVisitor &visitor) {
   sparseltProblem problem;
   sparseltInitProblem(&problem);
-  std::string schedule;
+  fields::Pointees pointees;
   Device device{};
-  fields::transfer(reader, problem, schedule, device);
+  fields::transfer(reader, problem, pointees, device);
   reader.finish();
-  problem.schedule = schedule.empty() ? nullptr : schedule.c_str();
+  auto orNull = [](const std::string &text) {
+    return text.empty() ? nullptr : text.c_str();
+  };
+  problem.schedule = orNull(pointees.schedule);
+  problem.epilogue = orNull(pointees.epilogue);
+  std::vector<sparseltOperand> operands;
+  for (const auto &[name, operand] : pointees.operands)
+    operands.push_back(operand);
+  problem.operands = operands.data();
+  problem.numOperands = operands.size();
   visitor.matmul(problem, device);
 }
 
@@ -168,7 +199,7 @@ static void readLine(std::string_view line, const ProblemVisitor &visitor) {
   if (words.empty())
     return;
   Operation operation =
-      parseName(words[0], "operation", Operation::Matmul, Operation::Decompress,
+      parseName(words[0], "operation", Operation::Matmul, Operation::Quantize,
                 [](Operation operation) { return getName(operation); });
   Reader reader(std::span(words).subspan(1));
   if (operation != Operation::Matmul) {

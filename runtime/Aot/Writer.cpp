@@ -2,6 +2,7 @@
 
 #include "Aot/Fields.h"
 #include "Aot/ProblemList.h"
+#include "Formula/Formula.h"
 #include "IR/KernelSource.h"
 #include "IR/Text.h"
 
@@ -19,6 +20,9 @@ struct Writer {
   void number(std::string_view name, int64_t value) {
     if (value)
       size(name, value);
+  }
+  void flag(std::string_view name, uint32_t flags, uint32_t bit) {
+    number(name, (flags & bit) != 0);
   }
   void batch(int64_t count) {
     isBatched = count != 1;
@@ -48,6 +52,15 @@ struct Writer {
       text(name, concat(fields::getTypeName(value.type), details));
   }
 
+  void operands(const std::map<std::string, sparseltOperand> &named,
+                const sparseltMatrix &usual) {
+    for (const auto &[name, operand] : named)
+      if (operand.matrix.type == SPARSELT_NONE)
+        text("." + name, "scalar");
+      else
+        matrix("." + name, operand.matrix, usual);
+  }
+
   std::string line;
   bool isBatched = false;
 };
@@ -55,12 +68,17 @@ struct Writer {
 
 std::string sparselt::toLine(sparseltProblem problem, const Device &device) {
   Writer writer{std::string(getName(Operation::Matmul))};
-  std::string schedule = problem.schedule ? problem.schedule : "";
+  fields::Pointees pointees{
+      problem.schedule ? problem.schedule : "",
+      problem.epilogue ? getFormula(problem.epilogue).compactText : ""};
+  for (const sparseltOperand &operand :
+       std::span(problem.operands, problem.numOperands))
+    pointees.operands.emplace(operand.name, operand);
   // A schedule's text overrides the index, which may then be anything.
   if (problem.schedule)
     problem.scheduleIndex = 0;
   Device recorded = device;
-  fields::transfer(writer, problem, schedule, recorded);
+  fields::transfer(writer, problem, pointees, recorded);
   return writer.line;
 }
 

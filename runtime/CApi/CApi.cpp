@@ -8,16 +8,20 @@
 #include "Core/Packing.h"
 
 #include <cstdio>
+#include <cstring>
 
 using namespace sparselt;
 
-static const sparseltProblem &require(const sparseltProblem *problem) {
+/// Fields that the caller's header did not have yet are zero.
+static sparseltProblem require(const sparseltProblem *problem) {
   size_t size = require(problem, "problem").structSize;
-  if (size != sizeof *problem)
+  if (size != sizeof *problem && size != offsetof(sparseltProblem, epilogue))
     fail(SPARSELT_INVALID_ARGUMENT,
          "structSize must be %zu, but is %zu; start from sparseltInitProblem",
          sizeof *problem, size);
-  return *problem;
+  sparseltProblem whole = {};
+  std::memcpy(&whole, problem, size);
+  return whole;
 }
 
 const char *sparseltGetLastError() { return lastError; }
@@ -92,6 +96,19 @@ sparseltStatus sparseltDecompress(sparseltShape shape,
                                   sparseltStream stream) {
   return guard([&] {
     run({Operation::Decompress, shape, require(out, "out"), require(in, "in")},
+        stream);
+  });
+}
+
+sparseltStatus sparseltQuantize(sparseltShape shape, const sparseltMatrix *in,
+                                const sparseltMatrix *out, float *scales,
+                                sparseltStream stream) {
+  return guard([&] {
+    run({.operation = Operation::Quantize,
+         .shape = shape,
+         .dense = require(in, "in"),
+         .result = require(out, "out"),
+         .scales = scales},
         stream);
   });
 }

@@ -10,8 +10,8 @@ using namespace sparselt;
 
 void Invocation::add(Role role, const Operand &operand) {
   const OperandType &type = signature.operands[role] = operand.type;
-  if (!operand.address && !operand.isEmpty())
-    nullOperands[role] = operand.name;
+  if (!operand.address && !operand.isEmpty() && !nullOperand)
+    nullOperand = operand.name;
 
   inputs[numInputs++] = operand.address;
   for (Axis axis : {kBatch, kRows, kColumns})
@@ -32,9 +32,8 @@ size_t Invocation::prepare() const {
 
 void Invocation::run(Driver::Stream stream, void *workspace,
                      size_t workspaceBytes) const {
-  for (const char *name : nullOperands)
-    if (name)
-      fail(SPARSELT_INVALID_ARGUMENT, "%s must not be NULL", name);
+  if (nullOperand)
+    fail(SPARSELT_INVALID_ARGUMENT, "%s must not be NULL", nullOperand);
   getKernel(Driver::get(), signature)
       .run(getInputs(), workspace, workspaceBytes, stream);
 }

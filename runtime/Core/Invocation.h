@@ -30,8 +30,8 @@ private:
   /// The launch description's input slots.
   int64_t inputs[kNumRoles * (1 + 2 * kNumAxes) + kNumScalars];
   size_t numInputs = 0;
-  /// For each role, the operand's name if it has elements but no address.
-  std::array<const char *, kNumRoles> nullOperands = {};
+  /// The name of an operand that has elements but no address.
+  const char *nullOperand = nullptr;
 };
 
 } // namespace sparselt

@@ -3,10 +3,27 @@
 #include "Core/Matmul.h"
 
 #include "Aot/Recorder.h"
+#include "sparselt/Target/Limits.h"
 
 #include <algorithm>
+#include <bit>
 
 using namespace sparselt;
+
+static bool isGiven(const sparseltMatrix &matrix) {
+  return matrix.type != SPARSELT_NONE || matrix.data;
+}
+
+static void describePairs(Operand &factor) {
+  double bytes = double(factor.sizes[kRows]) * factor.strides[kRows] *
+                 getBytes(factor.type.element);
+  if (factor.type.contiguous != kColumns || bytes >= kMaxPairedBytes)
+    fail(
+        SPARSELT_UNSUPPORTED,
+        "a paired weight must be contiguous along k, and span less than 2 GiB");
+  factor.type.log2Multiples[kRows] =
+      std::countr_zero(uint64_t(factor.sizes[kRows] | 2 * kMaxPairMultiple));
+}
 
 Matmul::Matmul(const sparseltProblem &problem, const Context &context)
     : context(context), problem(problem) {
@@ -14,43 +31,129 @@ Matmul::Matmul(const sparseltProblem &problem, const Context &context)
       problem.activation > SPARSELT_ABS)
     fail(SPARSELT_INVALID_ARGUMENT, "%d is not an activation",
          problem.activation);
-  if (problem.flags & ~SPARSELT_FAST_ACCUMULATION)
+  if (problem.flags &
+      ~(SPARSELT_FAST_ACCUMULATION | SPARSELT_PAIRED | SPARSELT_GROUPED))
     fail(SPARSELT_INVALID_ARGUMENT, "the flags %#x have an unknown bit",
          problem.flags);
   if (problem.splitK < 0)
     fail(SPARSELT_INVALID_ARGUMENT, "splitK must not be negative");
-  describeOperands();
+  describeFactors();
+  if (problem.epilogue)
+    describeNamedOperands();
+  else
+    describeFixedEpilogue();
   schedule();
 }
 
-void Matmul::describeOperands() {
+void Matmul::describeFactors() {
   sparseltShape weight{problem.batch, problem.m, problem.k};
   checkShape(weight);
   checkSize("n", problem.n);
+  if (isPaired())
+    checkSize("twice m", weight.rows *= 2);
 
-  auto [values, positions] = describeOperand(problem.a, weight, false);
+  auto [values, positions] =
+      describeOperand(problem.a, weight, false, isGrouped());
+  if (isPaired())
+    for (Operand *factor : {&values, &positions})
+      describePairs(*factor);
   operands[kValues] = values;
   operands[kPositions] = positions;
 
   sparseltMatrix transposedB = problem.b;
   std::swap(transposedB.rowStride, transposedB.columnStride);
   operands[kDense] = describeOperand(
-      transposedB, {problem.batch, problem.n, problem.k}, {"B", Use::Dense});
+      transposedB, {isGrouped() ? 1 : problem.batch, problem.n, problem.k},
+      {"B", Use::Dense});
   if (problem.b.type != problem.a.values.type)
     fail(SPARSELT_INVALID_ARGUMENT, "A and B must have the same type");
   context.requireInputType(values.type.element);
-
-  sparseltShape result{problem.batch, problem.m, problem.n};
   operands[kResult] =
-      describeOperand(problem.d, result,
-                      {.name = "D", .columns = Use::Tokens, .isWritten = true});
+      describeResultLike(problem.d, {.name = "D", .isWritten = true});
+
+  if (isGrouped()) {
+    operands[kDense].dropAlignmentAlong(kRows);
+    operands[kCounts] =
+        describeOperand({.data = const_cast<int32_t *>(problem.tokenCounts),
+                         .type = SPARSELT_I32,
+                         .batchStride = 1},
+                        {problem.batch, 1, 1},
+                        {.name = "the token counts",
+                         .columns = Use::Tokens,
+                         .broadcasts = true,
+                         .isPerGroup = true});
+    operands[kCounts].dropAlignmentAlong(kNumAxes);
+  } else if (problem.tokenCounts) {
+    fail(SPARSELT_INVALID_ARGUMENT,
+         "token counts need the flag SPARSELT_GROUPED");
+  }
+}
+
+Operand Matmul::describeResultLike(const sparseltMatrix &matrix,
+                                   Use use) const {
+  use.columns = Use::Tokens;
+  int64_t batch = isGrouped() && use.isWritten ? 1 : problem.batch;
+  Operand operand = describeOperand(matrix, {batch, problem.m, problem.n}, use);
+  if (isGrouped())
+    operand.dropAlignmentAlong(kColumns);
+  if (!context.target.converts(operand.type.element))
+    fail(SPARSELT_UNSUPPORTED, "%s has the type %s, which %s lacks",
+         operand.name, std::string(getName(operand.type.element)).c_str(),
+         context.device.target.c_str());
+  return operand;
+}
+
+void Matmul::describeNamedOperands() {
+  if (problem.alpha != 1 || problem.beta != 0 ||
+      problem.activation != SPARSELT_IDENTITY ||
+      std::ranges::any_of(
+          std::array{&problem.c, &problem.alphaVector, &problem.betaVector,
+                     &problem.bias, &problem.gate},
+          [](const sparseltMatrix *matrix) { return isGiven(*matrix); }))
+    fail(SPARSELT_INVALID_ARGUMENT,
+         "an epilogue replaces alpha, beta, C, their vectors, the bias, the "
+         "gate and the activation, which must stay unset");
+  formula = &getFormula(problem.epilogue);
+  Bindings bindings = bind(*formula, problem);
+  formulaReadsProduct = bindings.readsProduct;
+  named.reserve(bindings.operands.size());
+  for (Binding binding : bindings.operands) {
+    Operand &operand = named.emplace_back(Named{binding}).operand;
+    const auto &[name, matrix, scalar] = *binding.operand;
+    switch (formula->variables[binding.variable].kind) {
+    case Variable::Input:
+      if (isGiven(matrix))
+        operand =
+            describeResultLike(matrix, {.name = name, .broadcasts = true});
+      break;
+    case Variable::Assigned:
+      operand = describeResultLike(matrix, {.name = name, .isWritten = true});
+      break;
+    case Variable::Maximum:
+      if (matrix.type != SPARSELT_F32 || matrix.rowStride ||
+          matrix.columnStride || (problem.batch > 1 && matrix.batchStride))
+        fail(SPARSELT_INVALID_ARGUMENT,
+             "%s is an amax, so it must be one F32 with strides of 0", name);
+      operand = describeOperand(
+          matrix, {1, 1, 1},
+          {.name = name, .columns = Use::Tokens, .broadcasts = true});
+      break;
+    }
+    // One kernel serves a lone number at any address.
+    if (operand.type.isPresent)
+      operand.dropAlignmentAlong(kNumAxes);
+  }
+}
+
+void Matmul::describeFixedEpilogue() {
+  if (isPaired() || problem.numOperands)
+    fail(SPARSELT_INVALID_ARGUMENT,
+         "a paired weight and named operands need an epilogue");
   auto describeOptional = [&](Role role, const char *name,
                               const sparseltMatrix &matrix) {
-    if (matrix.type == SPARSELT_NONE && !matrix.data)
-      return;
-    operands[role] = describeOperand(
-        matrix, result,
-        {.name = name, .columns = Use::Tokens, .broadcasts = true});
+    if (isGiven(matrix))
+      operands[role] =
+          describeResultLike(matrix, {.name = name, .broadcasts = true});
   };
   describeOptional(kC, "C", problem.c);
   describeOptional(kAlphaVector, "the alpha vector", problem.alphaVector);
@@ -58,11 +161,6 @@ void Matmul::describeOperands() {
   describeOptional(kBias, "the bias", problem.bias);
   describeOptional(kGate, "the gate", problem.gate);
 
-  for (const Operand &operand : operands)
-    if (!context.target.converts(operand.type.element))
-      fail(SPARSELT_UNSUPPORTED, "%s has the type %s, which %s lacks",
-           operand.name, std::string(getName(operand.type.element)).c_str(),
-           context.device.target.c_str());
   for (const Operand *vector :
        {&operands[kAlphaVector], &operands[kBetaVector]})
     if (vector->type.isPresent && vector->type.element != ElementType::F32)
@@ -92,7 +190,7 @@ MatmulShape Matmul::getShape(bool withPointers) const {
   return {.input = input,
           .output = operands[kResult].type.element,
           .batch = std::max<int64_t>(problem.batch, 1),
-          .m = std::max<int64_t>(problem.m, 1),
+          .m = std::max<int64_t>(operands[kValues].sizes[kRows], 1),
           .n = std::max<int64_t>(problem.n, 1),
           .k = k,
           .values = describe(kValues),
@@ -100,7 +198,12 @@ MatmulShape Matmul::getShape(bool withPointers) const {
           .dense = describe(kDense),
           .result = describe(kResult),
           .fastAccumulation = (problem.flags & SPARSELT_FAST_ACCUMULATION) &&
-                              isFloat8(input) && !context.target.isAmd()};
+                              isFloat8(input) && !context.target.isAmd(),
+          .pairMultiple =
+              isPaired()
+                  ? 1 << (operands[kValues].type.log2Multiples[kRows] - 1)
+                  : 0,
+          .isGrouped = isGrouped()};
 }
 
 void Matmul::schedule() {
@@ -116,6 +219,8 @@ void Matmul::schedule() {
 }
 
 bool Matmul::needsProduct() const {
+  if (formula)
+    return problem.k && formulaReadsProduct;
   return problem.k &&
          (problem.alpha != 0 || operands[kAlphaVector].type.isPresent);
 }
@@ -123,20 +228,31 @@ bool Matmul::needsProduct() const {
 Invocation Matmul::getInvocation(const Schedule &schedule,
                                  bool withPointers) const {
   Invocation invocation(Operation::Matmul);
-  for (int role = 0; role < kNumRoles; ++role) {
-    if (!operands[role].type.isPresent)
-      continue;
-    Operand operand = operands[role];
+  Signature &signature = invocation.signature;
+  auto add = [&](int role, Operand operand) {
     if (!withPointers)
       operand.type.alignment = operand.strideAlignment;
     invocation.add(Role(role), operand);
+  };
+  for (int role = 0; role < kFirstNamed; ++role)
+    if (operands[role].type.isPresent)
+      add(role, operands[role]);
+  for (const auto &[binding, operand] : named) {
+    if (operand.type.isPresent)
+      add(signature.getNumRoles(), operand);
+    signature.variables[signature.numNamed++] = binding.variable;
   }
-  for (float scalar :
-       {problem.alpha, problem.beta, problem.activationParameters[0],
-        problem.activationParameters[1]})
-    invocation.add(scalar);
+  for (const auto &[binding, operand] : named)
+    if (!operand.type.isPresent)
+      invocation.add(binding.operand->scalar);
+  if (!formula)
+    for (float scalar :
+         {problem.alpha, problem.beta, problem.activationParameters[0],
+          problem.activationParameters[1]})
+      invocation.add(scalar);
 
-  Signature &signature = invocation.signature;
+  signature.formula = formula;
+  signature.isPaired = isPaired();
   signature.activation = problem.activation;
   signature.schedule = schedule;
   signature.fastAccumulation =
@@ -151,7 +267,8 @@ void Matmul::forEachKernel(Visit visit) const {
   Schedule used = needsProduct() ? choice.actual : Schedule{};
   visit(getInvocation(used, true));
   // Better pointers, or another alpha, would bring the planned schedule back.
-  if (problem.k && used != choice.planned && needsWorkspace(choice.planned))
+  if (problem.k && (!formula || formulaReadsProduct) &&
+      used != choice.planned && needsWorkspace(choice.planned))
     visit(getInvocation(choice.planned, false));
 }
 
@@ -174,6 +291,11 @@ void Matmul::run(void *workspace, size_t workspaceBytes,
                  Driver::Stream stream) const {
   record(problem, context.device);
   if (!isEmpty())
-    getInvocation(needsProduct() ? choice.actual : Schedule{}, true)
+    return getInvocation(needsProduct() ? choice.actual : Schedule{}, true)
         .run(stream, workspace, workspaceBytes);
+  for (const auto &[binding, operand] : named)
+    if (formula->variables[binding.variable].kind == Variable::Maximum &&
+        operand.address)
+      Driver::get().fill(binding.operand->matrix.data, 0, sizeof(float),
+                         stream);
 }

@@ -5,6 +5,7 @@
 
 #include "Core/Invocation.h"
 #include "Core/Scheduler.h"
+#include "Formula/Formula.h"
 
 namespace sparselt {
 
@@ -26,18 +27,32 @@ public:
   void run(void *workspace, size_t workspaceBytes, Driver::Stream stream) const;
 
 private:
-  void describeOperands();
+  void describeFactors();
+  void describeFixedEpilogue();
+  void describeNamedOperands();
+  /// Of an operand that is m x n.
+  Operand describeResultLike(const sparseltMatrix &matrix, Use use) const;
   void schedule();
   MatmulShape getShape(bool withPointers) const;
   Invocation getInvocation(const Schedule &schedule, bool withPointers) const;
   template <typename Visit>
   void forEachKernel(Visit visit) const;
-  bool isEmpty() const { return operands[kResult].isEmpty(); }
+  bool isEmpty() const { return !problem.batch || !problem.m || !problem.n; }
+  bool isPaired() const { return problem.flags & SPARSELT_PAIRED; }
+  bool isGrouped() const { return problem.flags & SPARSELT_GROUPED; }
   bool needsProduct() const;
 
   Context context;
   const sparseltProblem &problem;
-  std::array<Operand, kNumRoles> operands;
+  std::array<Operand, kFirstNamed> operands;
+  const EpilogueFormula *formula = nullptr;
+  bool formulaReadsProduct = false;
+  struct Named {
+    Binding binding;
+    /// Absent for a scalar.
+    Operand operand;
+  };
+  std::vector<Named> named;
   ScheduleChoice choice;
 };
 

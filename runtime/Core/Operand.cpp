@@ -137,13 +137,21 @@ static Operand describe(const sparseltMatrix &matrix,
   if (std::ranges::min(operand.strides) < 0)
     fail(SPARSELT_INVALID_ARGUMENT, "%s must have no negative stride",
          use.name);
-  type.has = {shape.batch > 1 && matrix.batchStride,
+  type.has = {use.isPerGroup || (shape.batch > 1 && matrix.batchStride),
               !use.broadcasts || matrix.rowStride,
               !use.broadcasts || matrix.columnStride};
   if (use.isWritten && shape.batch > 1 && !type.has[kBatch] &&
       !operand.isEmpty())
     fail(SPARSELT_INVALID_ARGUMENT,
          "%s is written, so its batch stride must not be 0", use.name);
+  if (use.isPerGroup && shape.batch > 1 && !matrix.batchStride &&
+      !operand.isEmpty())
+    fail(SPARSELT_INVALID_ARGUMENT,
+         "%s differs among experts, so its batch stride must not be 0",
+         use.name);
+  // A stride that is never applied should not spoil the alignment.
+  if (shape.batch == 1)
+    operand.strides[kBatch] = OperandType::kMaxAlignment;
 
   type.contiguous = findContiguousAxis(operand, use);
   settleLeadingStride(operand);
@@ -168,16 +176,16 @@ Operand sparselt::describeOperand(const sparseltMatrix &matrix,
 
 SparseOperand sparselt::describeOperand(const sparseltSparseMatrix &matrix,
                                         const sparseltShape &shape,
-                                        bool isWritten) {
+                                        bool isWritten, bool isPerGroup) {
   if (matrix.positions.type != SPARSELT_I8)
     fail(SPARSELT_INVALID_ARGUMENT, "the positions must have the type I8");
-  Operand values =
-      describe(matrix.values, shape,
-               {"the matrix of values", Use::Values, isWritten}, 2);
-  Operand positions =
-      describe(matrix.positions, shape,
-               {"the matrix of positions", Use::Positions, isWritten},
-               getColumnsPerPositionByte(getBytes(values.type.element)));
+  Operand values = describe(
+      matrix.values, shape,
+      {"the matrix of values", Use::Values, isWritten, false, isPerGroup}, 2);
+  Operand positions = describe(
+      matrix.positions, shape,
+      {"the matrix of positions", Use::Positions, isWritten, false, isPerGroup},
+      getColumnsPerPositionByte(getBytes(values.type.element)));
   if (values.type.has[kBatch] != positions.type.has[kBatch] &&
       !values.isEmpty())
     fail(

@@ -30,6 +30,8 @@ struct Use {
   bool isWritten = false;
   /// Whether it may repeat along rows and columns.
   bool broadcasts = false;
+  /// Whether it has the batch axis even with one batch.
+  bool isPerGroup = false;
 };
 
 struct Operand {
@@ -41,6 +43,13 @@ struct Operand {
   std::array<int64_t, kNumAxes> strides = {};
   /// OperandType::alignment, were the address well aligned.
   uint8_t strideAlignment = OperandType::kMaxAlignment;
+
+  /// If `axis` is the contiguous one, states no more alignment than that of an
+  /// element. kNumAxes stands for an operand of single numbers.
+  void dropAlignmentAlong(Axis axis) {
+    if (type.contiguous == axis)
+      type.alignment = strideAlignment = getBytes(type.element);
+  }
 
   bool isEmpty() const {
     return !sizes[kBatch] || !sizes[kRows] || !sizes[kColumns];
@@ -61,7 +70,8 @@ struct SparseOperand {
   Operand values, positions;
 };
 SparseOperand describeOperand(const sparseltSparseMatrix &matrix,
-                              const sparseltShape &shape, bool isWritten);
+                              const sparseltShape &shape, bool isWritten,
+                              bool isPerGroup = false);
 
 } // namespace sparselt
 

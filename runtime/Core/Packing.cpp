@@ -6,6 +6,7 @@
 #include "Core/Invocation.h"
 
 #include <algorithm>
+#include <bit>
 #include <cinttypes>
 
 using namespace sparselt;
@@ -68,7 +69,8 @@ Operation sparselt::getOperation(sparseltPruneMethod method) {
                                        : Operation::PruneStrip;
 }
 
-// These add the operands to `invocation`, and return the dense one.
+// These add the operands to `invocation`, and return the one whose type the
+// device must have. If that is empty, there is nothing to do.
 
 static Operand describePrune(Packing packing, Invocation &invocation) {
   sparseltShape &shape = packing.shape;
@@ -124,6 +126,45 @@ static Operand describeConversion(Packing packing, Invocation &invocation) {
   return dense;
 }
 
+/// Few widths, so that few kernels serve every k.
+static int chooseHeldColumns(int64_t k) {
+  constexpr int64_t kLeast = 512, kStep = 2048, kMost = 32768;
+  k = std::clamp(k, kLeast, kMost);
+  return k <= kStep ? std::bit_ceil(uint64_t(k))
+                    : (k + kStep - 1) / kStep * kStep;
+}
+
+static Operand describeQuantize(const Packing &packing,
+                                Invocation &invocation) {
+  const sparseltShape &shape = packing.shape;
+  checkShape(shape);
+  if (shape.batch > 1 && packing.dense.batchStride == 0)
+    fail(SPARSELT_INVALID_ARGUMENT, "the input's batch stride must not be 0");
+  Operand from =
+      describeOperand(packing.dense, shape, {"the input", Use::Dense});
+  Operand to =
+      describeOperand(packing.result, shape, {"the output", Use::Dense, true});
+  if (getBytes(from.type.element) == 1 || isInteger(from.type.element) ||
+      getBytes(to.type.element) != 1)
+    fail(SPARSELT_INVALID_ARGUMENT,
+         "quantising goes from F16, BF16 or F32 to I8 or an fp8");
+  Operand scales = describeOperand(
+      {packing.scales, SPARSELT_F32, 1, 0, shape.rows},
+      {shape.batch, shape.rows, 1},
+      {.name = "the scales", .columns = Use::Tokens, .broadcasts = true});
+  // Each is stored alone, so one kernel serves every count and address.
+  scales.type.alignment = sizeof(float);
+  scales.type.log2Multiples = {};
+
+  invocation.add(kDense, from);
+  invocation.add(kResult, to);
+  invocation.add(kScales, scales);
+  invocation.signature.held = chooseHeldColumns(shape.k);
+  // Rows without elements still get their scale.
+  to.sizes[kColumns] = 1;
+  return to;
+}
+
 static Operand describe(const Packing &packing, Invocation &invocation) {
   switch (packing.operation) {
   case Operation::PruneStrip:
@@ -131,6 +172,8 @@ static Operand describe(const Packing &packing, Invocation &invocation) {
     return describePrune(packing, invocation);
   case Operation::Check:
     return describeCheck(packing, invocation);
+  case Operation::Quantize:
+    return describeQuantize(packing, invocation);
   default:
     return describeConversion(packing, invocation);
   }

@@ -15,8 +15,10 @@ struct Packing {
   sparseltMatrix dense = {};
   /// For Compress and Decompress.
   sparseltSparseMatrix sparse = {};
-  /// The pruned matrix, or a check's flag.
+  /// The pruned or quantised matrix, or a check's flag.
   sparseltMatrix result = {};
+  /// For Quantize.
+  float *scales = nullptr;
 };
 
 /// Returns the size of the buffer.

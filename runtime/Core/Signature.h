@@ -45,6 +45,7 @@ enum class Operation : uint8_t {
   Check,
   Compress,
   Decompress,
+  Quantize,
 };
 
 /// The memrefs that a kernel may take, in the order of its arguments. Each is
@@ -54,36 +55,56 @@ enum Role : uint8_t {
   kPositions,
   /// B, or the uncompressed matrix of any other operation.
   kDense,
-  /// D, the pruned matrix, or a check's flag.
+  /// D, the pruned or quantised matrix, or a check's flag.
   kResult,
   kC,
   kAlphaVector,
   kBetaVector,
   kBias,
   kGate,
-  kNumRoles,
+  /// One for each batch.
+  kCounts,
+  /// One for each batch and row.
+  kScales,
+  /// A formula's operands, in the order of its variables.
+  kFirstNamed,
+  kNumRoles = kFirstNamed + SPARSELT_MAX_OPERANDS,
 };
 
-/// The f32 arguments that follow the memrefs of a matmul.
+/// The f32 arguments that follow the memrefs of a matmul without a formula.
 enum Scalar : uint8_t { kAlpha, kBeta, kParameter0, kParameter1, kNumScalars };
+
+struct EpilogueFormula;
 
 struct Signature {
   Operation operation;
   std::array<OperandType, kNumRoles> operands = {};
 
+  /// For Quantize: the op's attribute of this name.
+  int held = 0;
+
   // The rest is for a matmul only.
   sparseltActivation activation = SPARSELT_IDENTITY;
   bool fastAccumulation = false;
+  bool isPaired = false;
+  const EpilogueFormula *formula = nullptr;
+  /// The variable of each named operand. One without a memref is a scalar.
+  uint8_t numNamed = 0;
+  std::array<uint16_t, SPARSELT_MAX_OPERANDS> variables = {};
   /// Has no instruction if the kernel leaves out the product.
   Schedule schedule = {};
 
   bool has(Role role) const { return operands[role].isPresent; }
+  /// The roles from here on are unused.
+  int getNumRoles() const { return kFirstNamed + numNamed; }
   bool multiplies() const { return schedule.instruction; }
 
   uint64_t hash() const {
-    return hashNumbers(hashBytes(operands), operation, activation,
-                       schedule.tileM, schedule.tileN, schedule.tileK,
-                       schedule.stages, schedule.splitK);
+    return hashNumbers(
+        hashBytes(operands.data(), getNumRoles() * sizeof(OperandType)),
+        std::hash<const EpilogueFormula *>()(formula), operation, activation,
+        schedule.tileM, schedule.tileN, schedule.tileK, schedule.stages,
+        schedule.splitK);
   }
   bool operator==(const Signature &) const = default;
 };

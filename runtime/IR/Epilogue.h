@@ -10,15 +10,20 @@
 namespace sparselt {
 
 struct Epilogue {
-  /// What the region takes after the sum, in this order.
+  /// What the region takes after the sums, in this order.
   std::vector<Scalar> scalars;
-  std::vector<Role> operands;
+  /// A role that has no memref is a named scalar.
+  std::vector<Role> inputs;
+  std::vector<Role> outputs = {kResult};
   /// With its braces.
   std::string region;
 };
 
 /// The arithmetic of sparseltProblem, in f32, as scalar ops.
 Epilogue writeEpilogue(const Signature &signature);
+
+/// The same for a signature that has a formula.
+Epilogue writeFormula(const Signature &signature);
 
 } // namespace sparselt
 

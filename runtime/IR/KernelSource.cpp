@@ -55,6 +55,8 @@ std::string writeSchedule(const Schedule &schedule) {
 /// An operand of a matmul, as in `%bias[m] : memref<?xf32>`.
 std::string writeIndexed(const Signature &signature, Role role) {
   const OperandType &type = signature.operands[role];
+  if (!type.isPresent)
+    return concat(getArgumentName(role), " : f32");
   const char *letters = role < kDense ? "bmk" : role == kDense ? "bnk" : "bmn";
   std::string indices =
       listAxes(type, [&](Axis axis) { return std::string(1, letters[axis]); });
@@ -69,8 +71,11 @@ std::string writeMatmul(const Signature &signature) {
   Strings ins;
   for (Scalar scalar : epilogue.scalars)
     ins.push_back(concat(getArgumentName(scalar), " : f32"));
-  for (Role role : epilogue.operands)
+  for (Role role : epilogue.inputs)
     ins.push_back(writeIndexed(signature, role));
+  Strings outs;
+  for (Role role : epilogue.outputs)
+    outs.push_back(writeIndexed(signature, role));
 
   Strings attributes;
   if (signature.fastAccumulation)
@@ -78,14 +83,16 @@ std::string writeMatmul(const Signature &signature) {
   if (signature.multiplies())
     attributes.push_back("schedule = " + writeSchedule(signature.schedule));
 
-  Strings clauses = {"sparselt.matmul",
-                     concat("sparse(", writeIndexed(signature, kValues),
-                            ",\n             ",
-                            writeIndexed(signature, kPositions), ")"),
-                     concat("dense(", writeIndexed(signature, kDense), ")")};
+  Strings clauses = {
+      concat("sparselt.matmul", signature.isPaired ? " paired" : "",
+             signature.has(kCounts) ? " grouped by " + getArgumentName(kCounts)
+                                    : ""),
+      concat("sparse(", writeIndexed(signature, kValues), ",\n             ",
+             writeIndexed(signature, kPositions), ")"),
+      concat("dense(", writeIndexed(signature, kDense), ")")};
   if (!ins.empty())
     clauses.push_back(concat("ins(", join(ins, ",\n          "), ")"));
-  clauses.push_back(concat("outs(", writeIndexed(signature, kResult), ")"));
+  clauses.push_back(concat("outs(", join(outs, ",\n           "), ")"));
   if (!attributes.empty())
     clauses.push_back(concat("attributes {", join(attributes), "}"));
   return concat(join(clauses, "\n      "), " ", epilogue.region);
@@ -96,9 +103,9 @@ std::string writeOperation(const Signature &signature) {
   auto single = [&](Role role) {
     return concat(getArgumentName(role), " : ", typeOf(role));
   };
-  auto sparse = [&] {
-    return concat(getArgumentName(kValues), ", ", getArgumentName(kPositions),
-                  " : ", typeOf(kValues), ", ", typeOf(kPositions));
+  auto pair = [&](Role first, Role second) {
+    return concat(getArgumentName(first), ", ", getArgumentName(second), " : ",
+                  typeOf(first), ", ", typeOf(second));
   };
   auto write = [](const char *op, const std::string &ins,
                   const std::string &outs) {
@@ -115,9 +122,12 @@ std::string writeOperation(const Signature &signature) {
   case Operation::Check:
     return write("check", single(kDense), single(kResult));
   case Operation::Compress:
-    return write("compress", single(kDense), sparse());
+    return write("compress", single(kDense), pair(kValues, kPositions));
   case Operation::Decompress:
-    return write("decompress", sparse(), single(kDense));
+    return write("decompress", pair(kValues, kPositions), single(kDense));
+  case Operation::Quantize:
+    return concat(write("quantize", single(kDense), pair(kResult, kScales)),
+                  " {held = ", signature.held, " : i32}");
   }
   __builtin_unreachable();
 }
@@ -125,8 +135,9 @@ std::string writeOperation(const Signature &signature) {
 } // namespace
 
 std::string_view sparselt::getName(Operation operation) {
-  constexpr std::string_view names[] = {"matmul", "prune_strip", "prune_tile",
-                                        "check",  "compress",    "decompress"};
+  constexpr std::string_view names[] = {"matmul",  "prune_strip", "prune_tile",
+                                        "check",   "compress",    "decompress",
+                                        "quantize"};
   return names[static_cast<int>(operation)];
 }
 
@@ -137,7 +148,10 @@ std::string sparselt::writeKernelSource(const Signature &signature) {
       arguments.push_back(concat(getArgumentName(Role(role)), ": ",
                                  writeType(type), "\n        ",
                                  writeFacts(type)));
-  if (signature.operation == Operation::Matmul)
+  for (int role = kFirstNamed; role < signature.getNumRoles(); ++role)
+    if (!signature.has(Role(role)))
+      arguments.push_back(getArgumentName(Role(role)) + ": f32");
+  if (signature.operation == Operation::Matmul && !signature.formula)
     for (int scalar = 0; scalar < kNumScalars; ++scalar)
       arguments.push_back(concat(getArgumentName(Scalar(scalar)), ": f32"));
 

@@ -18,10 +18,12 @@ std::string sparselt::join(const Strings &items, std::string_view separator) {
   return text;
 }
 
-std::string_view sparselt::getArgumentName(Role role) {
-  constexpr std::string_view names[kNumRoles] = {
-      "%values", "%positions", "%dense", "%result", "%c",
-      "%alphas", "%betas",     "%bias",  "%gate"};
+std::string sparselt::getArgumentName(Role role) {
+  if (role >= kFirstNamed)
+    return concat("%named", role - kFirstNamed);
+  constexpr const char *names[kFirstNamed] = {
+      "%values", "%positions", "%dense", "%result", "%c",     "%alphas",
+      "%betas",  "%bias",      "%gate",  "%counts", "%scales"};
   return names[role];
 }
 

@@ -31,7 +31,7 @@ std::string concat(const Pieces &...pieces) {
 std::string join(const Strings &items, std::string_view separator = ", ");
 
 /// The name of the function's argument, such as "%bias".
-std::string_view getArgumentName(Role role);
+std::string getArgumentName(Role role);
 std::string_view getArgumentName(Scalar scalar);
 
 } // namespace sparselt

@@ -45,7 +45,7 @@ func.func @two_kinds_of_arrival(%full: !sparselt.signals, %i: i32) {
 #plain = #sparselt.layout<element = [(0, 1), (0, 2), (0, 4), (0, 8)]>
 !shared = !sparselt.shared<2x16x16xf32, #plain>
 func.func @load_from_one_coordinate(%map: !sparselt.tensor_map, %ring: !shared, %full: !sparselt.signals, %i: i32) {
-  // expected-error @+1 {{expected an origin of two or three coordinates}}
+  // expected-error @+1 {{expected an origin of two to five coordinates}}
   sparselt.hopper.load %map[%i] to %ring[%i] offset %i signal %full[%i] : !shared
   return
 }
@@ -54,9 +54,9 @@ func.func @load_from_one_coordinate(%map: !sparselt.tensor_map, %ring: !shared, 
 
 #plain = #sparselt.layout<element = [(0, 1), (0, 2), (0, 4), (0, 8)]>
 !shared = !sparselt.shared<2x16x16xf32, #plain>
-func.func @store_to_four_coordinates(%map: !sparselt.tensor_map, %ring: !shared, %i: i32) {
-  // expected-error @+1 {{expected an origin of two or three coordinates}}
-  sparselt.hopper.store %ring[%i] offset %i to %map[%i, %i, %i, %i] : !shared
+func.func @store_to_six_coordinates(%map: !sparselt.tensor_map, %ring: !shared, %i: i32) {
+  // expected-error @+1 {{expected an origin of two to five coordinates}}
+  sparselt.hopper.store %ring[%i] offset %i to %map[%i, %i, %i, %i, %i, %i] : !shared
   return
 }
 

@@ -62,31 +62,23 @@ module attributes {sparselt.code = ""} {
 // -----
 
 !c = memref<64x64xf32>
-func.func @too_many_operands(%v: memref<64x32xf16>, %p: memref<64x8xi8>, %x: memref<64x64xf16>, %y: !c,
-    %c0: !c, %c1: !c, %c2: !c, %c3: !c, %c4: !c, %c5: !c,
-    %c6: !c, %c7: !c, %c8: !c, %c9: !c, %c10: !c, %c11: !c) {
-  // expected-error @+1 {{kernel arguments, but the limit is 128}}
+func.func @too_many_operands(%v: memref<64x32xf16>, %p: memref<64x8xi8>, %x: memref<64x64xf16>, %y: !c) {
+  // expected-error @+1 {{kernel arguments, but the limit is 384}}
   sparselt.matmul sparse(%v[m, k] : memref<64x32xf16>, %p[m, k] : memref<64x8xi8>)
       dense(%x[n, k] : memref<64x64xf16>)
-      ins(%c0[m, n] : !c, %c1[m, n] : !c, %c2[m, n] : !c, %c3[m, n] : !c,
-          %c4[m, n] : !c, %c5[m, n] : !c, %c6[m, n] : !c, %c7[m, n] : !c,
-          %c8[m, n] : !c, %c9[m, n] : !c, %c10[m, n] : !c, %c11[m, n] : !c)
-      outs(%y[m, n] : !c) {
-  ^bb0(%s0: f32, %e0: f32, %e1: f32, %e2: f32, %e3: f32, %e4: f32, %e5: f32,
-       %e6: f32, %e7: f32, %e8: f32, %e9: f32, %e10: f32, %e11: f32):
-    %s1 = arith.addf %s0, %e0 : f32
-    %s2 = arith.addf %s1, %e1 : f32
-    %s3 = arith.addf %s2, %e2 : f32
-    %s4 = arith.addf %s3, %e3 : f32
-    %s5 = arith.addf %s4, %e4 : f32
-    %s6 = arith.addf %s5, %e5 : f32
-    %s7 = arith.addf %s6, %e6 : f32
-    %s8 = arith.addf %s7, %e7 : f32
-    %s9 = arith.addf %s8, %e8 : f32
-    %s10 = arith.addf %s9, %e9 : f32
-    %s11 = arith.addf %s10, %e10 : f32
-    %s12 = arith.addf %s11, %e11 : f32
-    sparselt.yield %s12 : f32
+      outs(%y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c,
+           %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c,
+           %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c,
+           %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c,
+           %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c,
+           %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c,
+           %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c, %y[m, n] : !c) {
+  ^bb0(%s: f32):
+    sparselt.yield %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s,
+        %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s
+      : f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32,
+        f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32,
+        f32, f32
   }
   return
 }

@@ -1,11 +1,14 @@
 sparselt_add_suite(sparselt-kernel-tests
   Compress.cpp
   Epilogue.cpp
+  Formulas.cpp
+  Fusions.cpp
   Guards.cpp
   Matmul.cpp
   Numerics.cpp
   Property.cpp
   Prune.cpp
+  Quantize.cpp
   Reference.cpp
   Schedules.cpp
   Streams.cpp)
@@ -18,7 +21,7 @@ function(add_kernel_tests where filter seed cases)
     ENVIRONMENT SPARSELT_TEST_SEED=${seed} SPARSELT_TEST_CASES=${cases})
 endfunction()
 
-set(per_target "Quick.*:Types.*:Shapes.*:Schedules.*:Rounding.*:Property.*")
+set(per_target "Quick.*:Types.*:Shapes.*:Schedules.*:Rounding.*:Property.*:Pairs.*:Experts.*:Outputs.*:Quantize.*")
 add_kernel_tests(gfx942 "*" 1 100)
 add_kernel_tests(gfx950 ${per_target} 2 50)
 add_kernel_tests(gfx1201 ${per_target} 3 50)

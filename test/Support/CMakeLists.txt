@@ -2,6 +2,7 @@
 add_library(SparseLtTestSupport STATIC
   Case.cpp
   Device.cpp
+  Fusion.cpp
   HipSparseLtRunner.cpp
   Main.cpp
   Memory.cpp
@@ -11,12 +12,12 @@ add_library(SparseLtTestSupport STATIC
   WeightCalls.cpp)
 target_include_directories(SparseLtTestSupport PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(SparseLtTestSupport PUBLIC
-  hipsparselt sparselt SparseLtDriver SparseLtReference GTest::gtest)
+  hipsparselt sparselt SparseLtDriver SparseLtReference GTest::gmock)
 target_compile_options(SparseLtTestSupport PUBLIC -O0)
 target_precompile_headers(SparseLtTestSupport PRIVATE
   <algorithm> <cmath> <gtest/gtest.h> [["Driver/Driver.h"]])
-# The one file that loops over whole matrices.
-set_source_files_properties(Memory.cpp PROPERTIES
+# The files that loop over whole matrices.
+set_source_files_properties(Fusion.cpp Memory.cpp PROPERTIES
   COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 
 function(sparselt_add_suite name)

@@ -55,7 +55,8 @@ sparseltProblem enlarge(const sparseltProblem &problem, int64_t tokens) {
   return layer;
 }
 
-/// Those of the layer's schedules that the problem allows.
+} // namespace
+
 std::vector<std::string> borrowSchedules(sparseltProblem problem,
                                          int64_t tokens) {
   sparseltProblem layer = enlarge(problem, tokens);
@@ -71,8 +72,6 @@ std::vector<std::string> borrowSchedules(sparseltProblem problem,
   }
   return texts;
 }
-
-} // namespace
 
 SparseLtRunner::SparseLtRunner(const Case &testCase, Matmul operands)
     : Runner(testCase, std::move(operands)) {

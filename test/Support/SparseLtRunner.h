@@ -17,6 +17,11 @@ inline sparseltShape getSparseLtShape(const Shape &shape) {
   return {shape.batches, shape.rows, shape.cols};
 }
 
+/// The schedules of a real layer with so many tokens, as far as the problem
+/// allows them.
+std::vector<std::string> borrowSchedules(sparseltProblem problem,
+                                         int64_t tokens);
+
 class SparseLtRunner : public Runner {
 public:
   SparseLtRunner(const Case &testCase, Matmul operands);

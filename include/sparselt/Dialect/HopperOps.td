@@ -17,12 +17,15 @@ def SparseLt_HopperTensorMapOp : SparseLt_HopperOp<"tensor_map", [Pure]> {
     One copy moves a `box` of rows and columns. In shared memory its contiguous
     side is swizzled by its own width, if that is 32, 64 or 128 bytes. With
     `last`, the box has only the lines that are left for the last of its kind.
+    With `interleave`, as in `tile.load`, a row has three coordinates: its place
+    in a run, its half, and its run.
 
     ```mlir
     %map = sparselt.hopper.tensor_map %x box [128, 64] : !view
     ```
   }];
-  let arguments = (ins SparseLt_View:$view, SparseLt_Box:$box, UnitAttr:$last);
+  let arguments = (ins SparseLt_View:$view, SparseLt_Box:$box, UnitAttr:$last,
+                       SparseLt_Interleave:$interleave);
   let results = (outs SparseLt_TensorMapType:$map);
   let assemblyFormat = [{
     $view `box` $box (`last` $last^)? attr-dict `:` type($view)

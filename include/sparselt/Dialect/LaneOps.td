@@ -64,6 +64,15 @@ def SparseLt_LaneStoreOp : SparseLt_LaneOp<"store"> {
   }];
 }
 
+def SparseLt_LaneMaximizeOp : SparseLt_LaneOp<"maximize"> {
+  let summary = "Atomically raises a view's first word, taken as unsigned";
+  let description = [{ `sparselt.lane.maximize %bits, %amax : !view` }];
+  let arguments = (ins I32:$word,
+                       Arg<SparseLt_View, "", [MemRead, MemWrite]>:$view);
+  let assemblyFormat = "$word `,` $view attr-dict `:` type($view)";
+  let hasVerifier = 0;
+}
+
 def SparseLt_LaneCopyAsyncOp
     : SparseLt_LaneOp<"copy_async", [AttrSizedOperandSegments]> {
   let summary = "Starts a `lane.load` whose result goes to shared memory";

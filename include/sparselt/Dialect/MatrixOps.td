@@ -122,6 +122,36 @@ def SparseLt_DecompressOp : SparseLt_MatrixOp<"decompress", "1"> {
   }];
 }
 
+def SparseLt_QuantizeOp : SparseLt_MatrixOp<"quantize", "2"> {
+  let summary = "Rounds each row to 8 bits, with a scale of its own";
+  let description = [{
+    The input is [batch x] rows x k, and the scales are [batch x] rows. Let
+    `top` be the largest number of the output's type, and `largest` the row's
+    largest magnitude, but at least 2^-100. The scale is `largest / top`, and an
+    element is multiplied by `top / largest` and rounded to nearest even. A NaN
+    in a row makes its scale NaN.
+
+    A kernel keeps the first `held` columns of a row in registers, and reads any
+    others twice. By default that is a static k, or else 4096.
+
+    ```mlir
+    sparselt.quantize ins(%x : memref<?x128xbf16>)
+        outs(%q, %scales : memref<?x128xf8E4M3FN>, memref<?xf32>)
+    ```
+  }];
+  let arguments = (ins
+    SparseLt_ShapedOf<[F16, BF16, F32]>:$input,
+    SparseLt_ShapedOf<[I8, F8E4M3FN, F8E5M2, F8E4M3FNUZ, F8E5M2FNUZ]>:$output,
+    SparseLt_ShapedOf<[F32]>:$scales,
+    OptionalAttr<ConfinedAttr<I32Attr, [IntPositive]>>:$held);
+  let assemblyFormat = [{
+    `ins` `(` $input `:` type($input) `)`
+    `outs` `(` $output `,` $scales `:` type($output) `,` type($scales) `)`
+    attr-dict (`->` type($results)^)?
+  }];
+  let hasCanonicalizeMethod = 0;
+}
+
 def SparseLt_MatmulOp : SparseLt_MatrixOp<"matmul", "getOutputs().size()", [
     AttrSizedOperandSegments, IsolatedFromAbove]> {
   let summary = "Multiplies a 2:4 matrix by a dense one, then runs an epilogue";
@@ -152,6 +182,31 @@ def SparseLt_MatmulOp : SparseLt_MatrixOp<"matmul", "getOutputs().size()", [
       sparselt.yield %new : f32
     }
     ```
+
+    A later output may be one f32 without axes. It receives the largest
+    magnitude of all that the region yields for it, or NaN if that has one.
+
+    A `paired` sparse factor has 2m rows, and the region gets two sums: those of
+    rows `m` and `m` + half. To become a kernel it must be contiguous along k,
+    and span less than 2 GiB in a batch.
+
+    With `grouped by %counts`, which is among the `ins`, the batches are experts
+    that share n: each takes the next `counts[b]` of it. The dense matrix and
+    the outputs then have no axis b. A negative count is 0, counts end where n
+    does, and what they do not reach is not written.
+
+    ```mlir
+    sparselt.matmul paired grouped by %counts
+        sparse(%values[b, m, k] : memref<8x128x64xf16>,
+               %positions[b, m, k] : memref<8x128x16xi8>)
+        dense(%x[n, k] : memref<?x128xf16>)
+        ins(%counts[b] : memref<8xi32>)
+        outs(%y[n, m] : memref<?x64xf32>, %amax : memref<f32>) {
+    ^bb0(%gate: f32, %up: f32, %count: i32):
+      %product = arith.mulf %gate, %up : f32
+      sparselt.yield %product, %product : f32, f32
+    }
+    ```
   }];
   let arguments = (ins
     SparseLt_Matrix:$values, SparseLt_Positions:$positions,
@@ -163,7 +218,10 @@ def SparseLt_MatmulOp : SparseLt_MatrixOp<"matmul", "getOutputs().size()", [
     // For each input, the number of the input that guards it, or -1.
     DenseI32ArrayAttr:$guards,
     UnitAttr:$fast_accumulation,
-    OptionalAttr<SparseLt_ScheduleAttr>:$schedule);
+    OptionalAttr<SparseLt_ScheduleAttr>:$schedule,
+    UnitAttr:$paired,
+    // The number of the input that has the counts, or -1.
+    DefaultValuedOptionalAttr<SI32Attr, "-1">:$grouped_by);
   let regions = (region SizedRegion<1>:$epilogue);
   let hasCustomAssemblyFormat = 1;
   let hasRegionVerifier = 1;
@@ -176,7 +234,26 @@ def SparseLt_MatmulOp : SparseLt_MatrixOp<"matmul", "getOutputs().size()", [
     /// The dimension of `operand` that runs along `axis`, if any.
     std::optional<unsigned> getDimension(::mlir::OpOperand &operand, Axis axis);
 
-    bool usesSum() { return !getEpilogue().getArgument(0).use_empty(); }
+    /// The region takes the sums, and then an element of each input.
+    unsigned getNumSums() { return getPaired() ? 2 : 1; }
+    ::mlir::Block::BlockArgListType getSums() {
+      return getEpilogue().getArguments().take_front(getNumSums());
+    }
+    ::mlir::BlockArgument getElement(unsigned input) {
+      return getEpilogue().getArgument(getNumSums() + input);
+    }
+    bool usesSum() {
+      return !::llvm::all_of(getSums(),
+                             [](::mlir::Value sum) { return sum.use_empty(); });
+    }
+
+    bool isGrouped() { return getGroupedBy() >= 0; }
+    ::mlir::OpOperand &getCounts() { return getInputsMutable()[getGroupedBy()]; }
+
+    /// Whether an output receives the largest magnitude.
+    static bool isMaximum(::mlir::Value output) {
+      return ::llvm::cast<::mlir::ShapedType>(output.getType()).getRank() == 0;
+    }
 
     ::mlir::Operation *getYield() { return &getEpilogue().front().back(); }
 
@@ -184,7 +261,7 @@ def SparseLt_MatmulOp : SparseLt_MatrixOp<"matmul", "getOutputs().size()", [
     ::mlir::BlockArgument appendInput(::mlir::Value input,
                                       ::mlir::AffineMap map);
 
-    /// Removes an input that is neither used nor a guard.
+    /// Removes an input that is neither used, nor a guard, nor the counts.
     void eraseInput(unsigned index);
 
     struct Output {

@@ -2,7 +2,8 @@
 //
 // A view is a kernel argument of batches x rows x columns, where a stride of 0
 // broadcasts. An origin is the batch, row and column at which a tile starts in
-// its view; it is the same in all threads, and splits no thread's run.
+// its view; it is the same in all threads, and splits no thread's run. A fourth
+// number is a column at which the view is taken to end.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,6 +19,7 @@ class SparseLt_TileOp<string mnemonic, list<Trait> traits = []>
 }
 
 def SparseLt_Origin : Variadic<I32>;
+def SparseLt_Interleave : DefaultValuedOptionalAttr<I32Attr, "0">;
 
 def SparseLt_TileZeroOp : SparseLt_TileOp<"zero", [Pure]> {
   let summary = "A tile of zeros";
@@ -35,13 +37,18 @@ def SparseLt_TileLoadOp : SparseLt_TileOp<"load", [AttrSizedOperandSegments]> {
     starts within the view; or `inside`, a promise that the tile ends in time.
     While `enable` is false nothing is read, and the tile is zero.
 
+    With `interleave`, the tile takes that many rows from the first half of the
+    view and as many from the second, in turn. The origin and the edge are then
+    those of a half.
+
     ```mlir
     %t = sparselt.tile.load %x[%b, %n, %k] clamp zero if %more : !view -> !tile
     ```
   }];
   let arguments = (ins Arg<SparseLt_View, "", [MemRead]>:$view,
                        SparseLt_Origin:$origin, SparseLt_EdgeAttr:$row_edge,
-                       SparseLt_EdgeAttr:$col_edge, Optional<I1>:$enable);
+                       SparseLt_EdgeAttr:$col_edge, Optional<I1>:$enable,
+                       SparseLt_Interleave:$interleave);
   let results = (outs SparseLt_TileType:$tile);
   let assemblyFormat = [{
     $view `[` $origin `]` `` $row_edge `` $col_edge (`if` $enable^)? attr-dict
@@ -71,6 +78,67 @@ def SparseLt_TileFlagOp : SparseLt_TileOp<"flag"> {
   let assemblyFormat = [{
     $tile `,` $view attr-dict `:` qualified(type($tile)) `,` type($view)
   }];
+}
+
+def SparseLt_TileLargestOp : SparseLt_TileOp<"largest"> {
+  let summary = "The largest magnitude in a tile, or NaN if it has one";
+  let description = [{
+    The waves meet in `scratch`, which has an f32 for each of them.
+
+    ```mlir
+    %largest = sparselt.tile.largest %t, %scratch : !tile, !shared
+    ```
+  }];
+  let arguments = (ins SparseLt_TileType:$tile,
+                       Arg<SparseLt_SharedType, "", [MemRead, MemWrite]>:$scratch);
+  let results = (outs F32:$largest);
+  let assemblyFormat = [{
+    $tile `,` $scratch attr-dict
+    `:` qualified(type($tile)) `,` qualified(type($scratch))
+  }];
+}
+
+def SparseLt_TileMaximizeOp : SparseLt_TileOp<"maximize"> {
+  let summary = "Raises a view's first element to a tile's largest magnitude";
+  let description = [{
+    Only the part of the tile counts that lies within `bounds`. Workgroups may do
+    this at the same time. A NaN is above all numbers.
+
+    ```mlir
+    sparselt.tile.maximize %t, %amax within %d[%b, %m, %n] : !tile, !one, !view
+    ```
+  }];
+  let arguments = (ins SparseLt_TileType:$tile,
+                       Arg<SparseLt_View, "", [MemRead, MemWrite]>:$view,
+                       SparseLt_View:$bounds, SparseLt_Origin:$origin);
+  let assemblyFormat = [{
+    $tile `,` $view `within` $bounds `[` $origin `]` attr-dict
+    `:` qualified(type($tile)) `,` type($view) `,` type($bounds)
+  }];
+}
+
+def SparseLt_TileFindGroupOp : SparseLt_Op<"tile.find_group"> {
+  let summary = "Finds the group of tokens that a column of tiles belongs to";
+  let description = [{
+    Each batch of `counts` is a group, whose tokens follow those of the last and
+    are cut into columns that are `width` wide. For the group that has column
+    `number`, the results are the batch, the number of its first column, and
+    where its tokens start and end. All are 0 if there is none. Tokens are
+    counted up to 2^30.
+
+    ```mlir
+    %batch, %first, %start, %end =
+        sparselt.tile.find_group %number in %counts width 16 : !view
+    ```
+  }];
+  let arguments = (ins I32:$number,
+                       Arg<MemRefRankOf<[I32], [3]>, "", [MemRead]>:$counts,
+                       ConfinedAttr<I32Attr, [IntPositive]>:$width);
+  let results = (outs I32:$batch, I32:$first, I32:$start, I32:$end);
+  let assemblyFormat = [{
+    $number `in` $counts `width` $width attr-dict `:` type($counts)
+  }];
+  let hasVerifier = 1;
 }
 
 def SparseLt_TileMmaOp : SparseLt_TileOp<"mma", [
@@ -135,7 +203,8 @@ def SparseLt_TileEpilogueOp : SparseLt_TileOp<"epilogue", [
   let summary = "Runs a matmul's epilogue on a tile of sums, and stores it";
   let description = [{
     The inputs, guards and region are those of `sparselt.matmul`, with every
-    shaped operand as a view of batch x m x n.
+    shaped operand as a view of batch x m x n. With `interleave`, the region gets
+    the two sums that `tile.unzip` gives.
 
     ```mlir
     sparselt.tile.epilogue %acc[%b, %m, %n] : !sums
@@ -145,7 +214,8 @@ def SparseLt_TileEpilogueOp : SparseLt_TileOp<"epilogue", [
   let arguments = (ins SparseLt_TileType:$sums, SparseLt_Origin:$origin,
                        Variadic<AnyTypeOf<[SparseLt_View, SparseLt_Scalar]>>:$inputs,
                        DenseI32ArrayAttr:$guards,
-                       Variadic<SparseLt_View>:$outputs);
+                       Variadic<SparseLt_View>:$outputs,
+                       SparseLt_Interleave:$interleave);
   let regions = (region SizedRegion<1>:$region);
   let assemblyFormat = [{
     $sums `[` $origin `]` `:` qualified(type($sums))
@@ -166,6 +236,28 @@ def SparseLt_TileSliceOp : SparseLt_TileOp<"slice", [Pure]> {
   let assemblyFormat = [{
     $source `` $origin attr-dict
     `:` qualified(type($source)) `->` qualified(type($tile))
+  }];
+}
+
+def SparseLt_TileUnzipOp : SparseLt_TileOp<"unzip", [
+    Pure, AllTypesMatch<["first", "second"]>]> {
+  let summary = "Deals the rows of a tile to two tiles";
+  let description = [{
+    They get `rows` at a time, in turn. A thread must hold rows that lie so far
+    apart, so nothing moves.
+
+    ```mlir
+    %gate, %up = sparselt.tile.unzip %acc by 8 : !whole -> !half
+    ```
+  }];
+  let arguments = (ins SparseLt_TileType:$source, I32Attr:$rows);
+  let results = (outs SparseLt_TileType:$first, SparseLt_TileType:$second);
+  let assemblyFormat = [{
+    $source `by` $rows attr-dict
+    `:` qualified(type($source)) `->` qualified(type($first))
+  }];
+  let extraClassDeclaration = [{
+    static TileType getHalfType(TileType source, int rows);
   }];
 }
 
@@ -239,7 +331,8 @@ def SparseLt_TileCopyAsyncOp
                        SparseLt_Origin:$origin, SparseLt_EdgeAttr:$row_edge,
                        SparseLt_EdgeAttr:$col_edge, Optional<I1>:$enable,
                        Arg<SparseLt_SharedType, "", [MemWrite]>:$buffer,
-                       I32:$slot, SparseLt_LayoutAttr:$layout);
+                       I32:$slot, SparseLt_LayoutAttr:$layout,
+                       SparseLt_Interleave:$interleave);
   let assemblyFormat = [{
     $view `[` $origin `]` `` $row_edge `` $col_edge (`if` $enable^)?
     `by` qualified($layout) `to` $buffer `[` $slot `]` attr-dict

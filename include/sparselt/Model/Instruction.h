@@ -38,6 +38,10 @@ struct Instruction {
   }
   bool runsOn(const Target &target) const;
 
+  /// A lane holds the sums of rows that lie this far apart. The halves of a
+  /// paired weight take turns in runs of this length, and so meet in the lane.
+  int getPairDistance() const;
+
   /// Whether it sums this type with fewer bits than f32 has.
   bool sumsInexactly(const Target &target, ElementType type) const {
     return isFloat8(type) &&

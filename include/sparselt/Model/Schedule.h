@@ -38,11 +38,17 @@ struct MatmulShape {
   Operand values, positions, dense, result;
   /// Whether sums may stay in an accumulator that is less exact than f32.
   bool fastAccumulation = false;
+  /// If the m rows are two halves that meet in the epilogue: a power of two
+  /// that divides a half, at most kMaxPairMultiple. Otherwise 0.
+  int pairMultiple = 0;
+  /// Whether the batches share the n columns, in runs that the device knows.
+  bool isGrouped = false;
 
   bool operator==(const MatmulShape &) const = default;
 };
 
 inline constexpr int kMaxTileSide = 512;
+inline constexpr int kMaxPairMultiple = 8;
 
 struct Schedule {
   const Instruction *instruction = nullptr;

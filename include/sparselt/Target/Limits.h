@@ -1,4 +1,4 @@
-//===- Limits.h - The largest launch description that runs ------*- C++ -*-===//
+//===- Limits.h - The largest programs that run -----------------*- C++ -*-===//
 //
 // The runtime keeps a launch on its stack, and the compiler refuses a program
 // that would not fit there. Plain C++, since both include it.
@@ -13,11 +13,14 @@
 namespace sparselt {
 
 /// Of one kernel.
-constexpr size_t kMaxArguments = 128;
+constexpr size_t kMaxArguments = 384;
 constexpr size_t kMaxTensorMaps = 16;
 
 /// Of one description.
 constexpr size_t kMaxSlots = 512;
+
+/// The values of a paired weight span less than this in a batch.
+constexpr double kMaxPairedBytes = 1u << 31;
 
 } // namespace sparselt
 

@@ -31,7 +31,7 @@ def TilePass : Pass<"sparselt-tile", "::mlir::ModuleOp"> {
     `tile.epilogue`. If it splits K through the workspace, it stores its sums
     instead, and a second kernel adds them in order and runs the epilogue.
   }];
-  let dependentDialects = kernelDialects;
+  let dependentDialects = kernelDialects # ["::mlir::NVVM::NVVMDialect"];
 }
 
 def PipelineLoopsPass : Pass<"sparselt-pipeline-loops", "::mlir::ModuleOp"> {

@@ -239,6 +239,7 @@ void sparselt::prepareAmdAccesses(gpu::GPUFuncOp kernel) {
 }
 
 void sparselt::addAmdMemoryLowerings(Lowerings &lowerings) {
-  lowerings.add(lowerLoad, lowerStore, lowerRead, lowerReadTransposed,
-                lowerWrite, lowerWaveId, lowerCopyAsync, lowerBarrier);
+  lowerings.add(lowerLoad, lowerStore, lowerMaximize, lowerRead,
+                lowerReadTransposed, lowerWrite, lowerWaveId, lowerCopyAsync,
+                lowerBarrier);
 }

@@ -27,6 +27,13 @@ Value sparselt::emitGlobalPointer(Lowering &b, Value view, ValueRange offsets) {
   return pointer;
 }
 
+void sparselt::lowerMaximize(Lowering &b, LaneMaximizeOp op) {
+  LLVM::AtomicRMWOp::create(
+      b, LLVM::AtomicBinOp::umax, emitGlobalPointer(b, op.getView(), {}),
+      b.get(op.getWord()), LLVM::AtomicOrdering::monotonic,
+      b.target.isAmd() ? "agent" : "device");
+}
+
 Type sparselt::getAccessType(Builder &b, VectorType words, int bytes) {
   if (bytes < 4)
     return b.getIntegerType(8 * bytes);

@@ -55,6 +55,8 @@ inline constexpr unsigned kGlobalSpace = 1, kSharedSpace = 3;
 mlir::Value emitGlobalPointer(Lowering &b, mlir::Value view,
                               mlir::ValueRange offsets);
 
+void lowerMaximize(Lowering &b, LaneMaximizeOp op);
+
 /// The type in which an access of `bytes` travels, and `words` to and from it.
 mlir::Type getAccessType(mlir::Builder &b, mlir::VectorType words, int bytes);
 mlir::Value fromWords(Emitter &b, mlir::Value words, int bytes);

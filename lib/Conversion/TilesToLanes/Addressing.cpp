@@ -7,8 +7,11 @@ using namespace sparselt;
 
 GlobalAddressing::GlobalAddressing(Emitter &b, Value memref, ValueRange origin,
                                    Coord shape, const Layout &layout,
-                                   std::array<Edge, 2> edges)
-    : b(b), view(memref), edges(edges) {
+                                   std::array<Edge, 2> edges, int interleave)
+    : b(b), view(memref), edges(edges), interleave(interleave) {
+  if (interleave)
+    half = emitSize(b, memref, 1) / 2;
+  Value ends[] = {half, origin.size() > 3 ? origin[3] : nullptr};
   int width = view.getAccessWidth(layout);
   run = getRunShape(view.getFastAxis(), width);
   bytes = width * view.getElementBytes();
@@ -27,7 +30,9 @@ GlobalAddressing::GlobalAddressing(Emitter &b, Value memref, ValueRange origin,
     if (view.isBroadcastAlong(axis))
       this->edges[axis] = Edge::Inside;
     else if (edges[axis] != Edge::Inside)
-      remaining[axis] = emitSize(b, memref, axis + 1) - origin[axis + 1];
+      remaining[axis] =
+          (ends[axis] ? Int(b, ends[axis]) : emitSize(b, memref, axis + 1)) -
+          origin[axis + 1];
   }
   base = start;
 }
@@ -39,10 +44,17 @@ GlobalAddressing::Location GlobalAddressing::locate(Coord corner) {
   for (int axis : {0, 1}) {
     Int place = (Int(b, places[axis]) ^ (corner[axis] & threadBits[axis])) +
                 (corner[axis] & ~threadBits[axis]);
+    Value skipped;
+    if (axis == 0 && interleave) {
+      skipped = (place & interleave).differs(0).select(half, 0);
+      place = place / (2 * interleave) * interleave + place % interleave;
+    }
     if (edges[axis] == Edge::Clamp)
       place = place.min(Int(b, remaining[axis]) - run[axis]);
     if (edges[axis] == Edge::Zero)
       mask = both(b, mask, place < remaining[axis]);
+    if (skipped)
+      place = place + skipped;
     offset = offset + place.to(offsetType) * strides[axis];
   }
   return {offset, mask};

@@ -12,13 +12,13 @@ namespace sparselt {
 class GlobalAddressing {
 public:
   GlobalAddressing(Emitter &b, mlir::Value memref, mlir::ValueRange origin,
-                   TileType tile, std::array<Edge, 2> edges)
+                   TileType tile, std::array<Edge, 2> edges, int interleave = 0)
       : GlobalAddressing(b, memref, origin, tile.getShape(), tile.getLayout(),
-                         edges) {}
+                         edges, interleave) {}
   /// The layout may be swizzled.
   GlobalAddressing(Emitter &b, mlir::Value memref, mlir::ValueRange origin,
-                   Coord shape, const Layout &layout,
-                   std::array<Edge, 2> edges);
+                   Coord shape, const Layout &layout, std::array<Edge, 2> edges,
+                   int interleave);
 
   struct Location {
     mlir::Value offset;
@@ -39,6 +39,9 @@ private:
   Emitter &b;
   View view;
   std::array<Edge, 2> edges;
+  /// As in `tile.load`, and the rows of a half.
+  int interleave;
+  mlir::Value half;
   /// Along each axis: the thread's own place, the bytes between neighbours, and
   /// the view's elements from the origin on.
   std::array<mlir::Value, 2> places, strides, remaining;

@@ -33,6 +33,22 @@ static Values lowerSlice(Lowering &b, TileSliceOp op) {
   return pieces;
 }
 
+static SmallVector<Values> lowerUnzip(Lowering &b, TileUnzipOp op) {
+  LaneTile source(b, op.getSource().getType(), b.getAll(op.getSource()));
+  int run = op.getRows();
+  SmallVector<Values> halves;
+  for (int first : {0, run}) {
+    LaneTile half(b, op.getFirst().getType());
+    for (Coord place : half.getCorners({1, 1}))
+      half.putScalar(place,
+                     source.takeScalar(
+                         {first + place.row / run * 2 * run + place.row % run,
+                          place.col}));
+    halves.push_back(half.getPieces());
+  }
+  return halves;
+}
+
 /// The operands of each instruction: by atom along k and set, then by row.
 static SmallVector<Values> splitIntoSets(Emitter &b, ValueRange pieces,
                                          int rows, int sets) {
@@ -153,5 +169,5 @@ static SmallVector<Values> lowerMap(Lowering &b, TileMapOp op) {
 }
 
 void sparselt::addComputeLowerings(Lowerings &lowerings) {
-  lowerings.add(lowerZero, lowerSlice, lowerMma, lowerMap);
+  lowerings.add(lowerZero, lowerSlice, lowerUnzip, lowerMma, lowerMap);
 }

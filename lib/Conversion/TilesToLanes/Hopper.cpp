@@ -68,11 +68,9 @@ static void lowerArrive(Lowering &b, HopperArriveOp op) {
 
 /// `[map, {x, y}]`
 static std::string addBox(Lowering &b, InlinePtx &ptx, Value map,
-                          ValueRange origin) {
+                          OperandRange origin) {
   std::string name = ptx.operand(LaneMapAddressOp::create(b, b.get(map)));
-  Values coordinates =
-      llvm::map_to_vector(origin, [&](Value value) { return b.get(value); });
-  return "[" + name + ", " + ptx.operands(coordinates) + "]";
+  return "[" + name + ", " + ptx.operands(b.get(origin)) + "]";
 }
 
 template <typename OpT>

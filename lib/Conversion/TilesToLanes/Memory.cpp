@@ -8,14 +8,11 @@
 using namespace mlir;
 using namespace sparselt;
 
-static Values getOrigin(Lowering &b, ValueRange origin) {
-  return llvm::map_to_vector(origin, [&](Value value) { return b.get(value); });
-}
-
 static Values lowerLoad(Lowering &b, TileLoadOp op) {
   LaneTile tile(b, op.getType());
-  GlobalAddressing global(b, op.getView(), getOrigin(b, op.getOrigin()),
-                          op.getType(), {op.getRowEdge(), op.getColEdge()});
+  GlobalAddressing global(b, op.getView(), b.get(op.getOrigin()), op.getType(),
+                          {op.getRowEdge(), op.getColEdge()},
+                          op.getInterleave());
   DenseMap<std::pair<int, int>, Value> loaded;
   for (Coord corner : tile.getCorners(global.run)) {
     Coord source = global.dropBroadcast(corner);
@@ -35,7 +32,7 @@ static Values lowerLoad(Lowering &b, TileLoadOp op) {
 static void lowerStore(Lowering &b, TileStoreOp op) {
   TileType type = op.getTile().getType();
   LaneTile tile(b, type, b.getAll(op.getTile()));
-  GlobalAddressing global(b, op.getView(), getOrigin(b, op.getOrigin()), type,
+  GlobalAddressing global(b, op.getView(), b.get(op.getOrigin()), type,
                           {Edge::Zero, Edge::Zero});
   Value isOwner = emitIsOwner(b, type.getLayout());
   for (Coord corner : tile.getCorners(global.run)) {
@@ -93,9 +90,9 @@ static void lowerAmdCopy(Lowering &b, TileCopyAsyncOp op) {
   auto firstRound = firstThread + op.getLayout().getThread().size();
   Layout round{.element = Steps(shared.element.begin(), firstThread),
                .thread = Steps(firstThread, firstRound)};
-  GlobalAddressing global(b, op.getView(), getOrigin(b, op.getOrigin()),
-                          buffer.getShape(), round,
-                          {op.getRowEdge(), op.getColEdge()});
+  GlobalAddressing global(
+      b, op.getView(), b.get(op.getOrigin()), buffer.getShape(), round,
+      {op.getRowEdge(), op.getColEdge()}, op.getInterleave());
 
   Int start = emitSlotAddress(b, op.getBuffer(), op.getSlot()) +
               Int(b, LaneWaveIdOp::create(b)) * (b.target.waveSize * bytes);
@@ -115,8 +112,9 @@ static void lowerCopyAsync(Lowering &b, TileCopyAsyncOp op) {
     return lowerAmdCopy(b, op);
   TileType type = op.getTileType();
   Layout layout = type.getLayout();
-  GlobalAddressing global(b, op.getView(), getOrigin(b, op.getOrigin()), type,
-                          {op.getRowEdge(), op.getColEdge()});
+  GlobalAddressing global(b, op.getView(), b.get(op.getOrigin()), type,
+                          {op.getRowEdge(), op.getColEdge()},
+                          op.getInterleave());
   SharedAddressing shared(b, op.getBuffer(), op.getSlot(), /*row=*/nullptr,
                           layout.thread);
   emitIf(b, emitIsOwner(b, layout), [&] {

@@ -12,6 +12,7 @@ namespace sparselt {
 
 void addMemoryLowerings(Lowerings &lowerings);
 void addComputeLowerings(Lowerings &lowerings);
+void addReductionLowerings(Lowerings &lowerings);
 void addHopperLowerings(Lowerings &lowerings);
 
 /// Checks that an AMD chip can make this copy.

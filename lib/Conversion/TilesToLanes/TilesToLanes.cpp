@@ -50,7 +50,7 @@ static LogicalResult convert(gpu::GPUFuncOp kernel, const Target &target) {
 
   ConversionTarget legal(*kernel.getContext());
   legal.markUnknownOpDynamicallyLegal([&](Operation *op) {
-    return converter.isLegal(op) && !isa<HopperPrefetchOp>(op);
+    return converter.isLegal(op) && !isa<HopperPrefetchOp, TileFindGroupOp>(op);
   });
   RewritePatternSet patterns(kernel.getContext());
   scf::populateSCFStructuralTypeConversionsAndLegality(converter, patterns,
@@ -58,6 +58,7 @@ static LogicalResult convert(gpu::GPUFuncOp kernel, const Target &target) {
   Lowerings lowerings(patterns, converter, target);
   addMemoryLowerings(lowerings);
   addComputeLowerings(lowerings);
+  addReductionLowerings(lowerings);
   addHopperLowerings(lowerings);
   return applyFullConversion(kernel, legal, std::move(patterns));
 }

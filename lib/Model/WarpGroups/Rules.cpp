@@ -47,6 +47,10 @@ BrokenRule warp_groups::findBrokenRule(const Target &, const MatmulShape &shape,
         (getBytes(shape.input) != 2 || schedule.tileK > 256))
       return "wgmma transposes 16-bit types only, and at most 256 k a step";
   }
+  if (int rows = schedule.instruction->getPairDistance();
+      shape.pairMultiple % rows)
+    return "wgmma pairs halves that are multiples of " + std::to_string(rows) +
+           " rows";
   if (shape.positions.rowsAreContiguous || shape.positions.alignment < 4 ||
       shape.positions.lineMultiple < 4)
     return "wgmma needs rows of positions that are multiples of 4 bytes";

@@ -18,11 +18,12 @@ Value KernelSignature::pass(Value hostValue) {
   return kernel.getArguments().back();
 }
 
-Boxes::Boxes(KernelSignature &signature, Value memref, Coord tile, int parts)
+Boxes::Boxes(KernelSignature &signature, Value memref, Coord tile, int parts,
+             int interleave)
     : memref(memref), view(memref), tile(tile), axis(view.getFastAxis()),
       width(std::min(getPowerOfTwoPart(tile[axis]),
                      128 / view.getElementBytes())),
-      partLines(tile[1 - axis] / parts) {
+      partLines(tile[1 - axis] / parts), interleave(interleave) {
   map = addMap(signature, /*isLast=*/false);
 }
 
@@ -31,7 +32,7 @@ Value Boxes::addMap(KernelSignature &signature, bool isLast) const {
   Coord box = along(axis, width) ^ along(1 - axis, partLines);
   return signature.pass(HopperTensorMapOp::create(
       host, host.getType<TensorMapType>(), signature.getHostValue(memref),
-      ArrayRef{box.row, box.col}, isLast));
+      ArrayRef{box.row, box.col}, isLast, interleave));
 }
 
 void Boxes::omitMissingRows(KernelSignature &signature) {
@@ -72,7 +73,13 @@ void Boxes::forEach(Emitter &b, const Origin &origin, Int part,
   auto [fast, slow] = axis == 1 ? std::pair(origin.col, origin.row)
                                 : std::pair(origin.row, origin.col);
   for (int box = 0; box < tile[axis] / width; ++box) {
-    Values coordinates{fast + box * width, slow + line};
+    Values coordinates{fast + box * width};
+    if (interleave) {
+      coordinates.append(2, Int::i32(b, 0));
+      coordinates.push_back((slow + line / 2) / interleave);
+    } else {
+      coordinates.push_back(slow + line);
+    }
     if (view.isBatched())
       coordinates.push_back(origin.batch);
     move(coordinates,

@@ -22,7 +22,8 @@ struct KernelSignature {
 /// wide. Workgroups that share a tile each fetch a part of its lines.
 class Boxes {
 public:
-  Boxes(KernelSignature &signature, mlir::Value view, Coord tile, int parts);
+  Boxes(KernelSignature &signature, mlir::Value view, Coord tile, int parts,
+        int interleave = 0);
 
   static bool canCarry(mlir::Value view);
 
@@ -48,7 +49,7 @@ private:
   mlir::Value memref;
   View view;
   Coord tile;
-  int axis, width, partLines;
+  int axis, width, partLines, interleave;
 };
 
 } // namespace sparselt

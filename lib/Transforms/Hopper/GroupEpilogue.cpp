@@ -29,20 +29,22 @@ static void awaitStores(Emitter &b) {
 
 GroupEpilogue::GroupEpilogue(KernelSignature &signature, const Target &target,
                              const Schedule &schedule, Epilogue epilogue,
-                             TileType sums, WarpGroup group)
-    : target(target), parts(schedule.splitK), epilogue(epilogue), type(sums),
-      group(group),
-      team{kWarpGroupThreads, schedule.tileM / sums.getRows(), group.number} {
+                             TileType product, WarpGroup group)
+    : target(target), parts(schedule.splitK), epilogue(epilogue),
+      type(epilogue.getSumsType(product)), group(group),
+      team{kWarpGroupThreads, schedule.tileM / product.getRows(),
+           group.number} {
   Value output = epilogue.outputs.front();
-  if (parts > 1 || epilogue.outputs.size() > 1 || !Boxes::canCarry(output))
+  if (parts > 1 || !Boxes::canCarry(output) ||
+      !llvm::all_of(llvm::drop_begin(epilogue.outputs), Epilogue::isMaximum))
     return;
   for (auto [input, guard] : llvm::zip_equal(epilogue.inputs, epilogue.guards))
     if (isMatrix(input) && guard < 0)
       return;
-  int rows = schedule.instruction->m;
+  int rows = type.getLayout().getAtomShape().row;
   chunk = {rows,
            std::min<int>(kChunkBytes / (rows * View(output).getElementBytes()),
-                         llvm::bit_floor<unsigned>(sums.getCols()))};
+                         llvm::bit_floor<unsigned>(type.getCols()))};
   boxes.emplace(signature, output, chunk, /*parts=*/1);
 }
 
@@ -61,17 +63,21 @@ void GroupEpilogue::begin(Emitter &b, const Origin &origin) {
           b, index, type.withShape({type.getRows(), chunk.col}), origin);
 }
 
-Value GroupEpilogue::emitChunk(Emitter &b, Value sums, Int number,
+Value GroupEpilogue::emitChunk(Emitter &b, const Values &sums, Int number,
                                const Origin &at) {
   int across = getChunksAcross();
-  auto pick = [&](Value tile, Int which, int count,
+  auto pick = [&](ValueRange tiles, Int which, int count,
                   function_ref<Coord(int)> locate) {
-    Type part = cast<TileType>(tile.getType()).withShape(chunk);
-    return emitSwitch(b, which, count, part, [&](int index) {
-      Coord corner = locate(index);
-      return Values{
-          TileSliceOp::create(b, part, tile, ArrayRef{corner.row, corner.col})};
-    })[0];
+    Type part = cast<TileType>(tiles.front().getType()).withShape(chunk);
+    return emitSwitch(b, which, count, SmallVector<Type>(tiles.size(), part),
+                      [&](int index) {
+                        Coord corner = locate(index);
+                        Values slices;
+                        for (Value tile : tiles)
+                          slices.push_back(TileSliceOp::create(
+                              b, part, tile, ArrayRef{corner.row, corner.col}));
+                        return slices;
+                      });
   };
 
   int down = type.getRows() / chunk.row;
@@ -79,26 +85,30 @@ Value GroupEpilogue::emitChunk(Emitter &b, Value sums, Int number,
   Values inputs;
   for (auto [index, input] : llvm::enumerate(epilogue.inputs)) {
     if (perRow[index])
-      inputs.push_back(pick(perRow[index], number / across, down,
-                            [&](int slab) { return row(slab * chunk.row); }));
+      inputs.push_back(
+          pick(perRow[index], number / across, down,
+               [&](int slab) { return row(slab * chunk.row); })[0]);
     else if (isMatrix(input))
       inputs.push_back(TileZeroOp::create(
           b, chunkType.withElementType(getElementTypeOrSelf(input))));
     else
       inputs.push_back(epilogue.load(b, index, chunkType, at));
   }
-  Value part = pick(sums, number, down * across, [&](int index) {
+  ValueRange part = pick(sums, number, down * across, [&](int index) {
     return Coord{
         index / across * chunk.row,
         std::min(index % across * chunk.col, type.getCols() - chunk.col)};
   });
-  return epilogue.apply(b, part, inputs).front();
+  ValueRange results = epilogue.apply(b, part, inputs);
+  for (size_t maximum = 1; maximum < results.size(); ++maximum)
+    epilogue.store(b, maximum, results[maximum], at);
+  return results.front();
 }
 
 /// The chunks are a loop. That keeps the code small, and it keeps ptxas from
 /// doing all the arithmetic first, which the stores are there to hide.
-void GroupEpilogue::storeByBoxes(Emitter &b, Value sums, const Origin &origin,
-                                 Allocator borrow) {
+void GroupEpilogue::storeByBoxes(Emitter &b, const Values &sums,
+                                 const Origin &origin, Allocator borrow) {
   // Chunks take two slots in turn, and each barrier finds the other one free.
   // The first waits for every warp to finish multiplying from that memory.
   Value buffer = borrow(boxes->getBufferType(2));
@@ -125,9 +135,11 @@ void GroupEpilogue::storeByBoxes(Emitter &b, Value sums, const Origin &origin,
   group.asLeader(b, [&] { awaitStores(b); });
 }
 
-void GroupEpilogue::addParts(Emitter &b, Value sums, const Origin &origin) {
+void GroupEpilogue::joinParts(Emitter &b, const Values &sums,
+                              const Origin &origin) {
   // Each workgroup of the cluster finishes its share of the slabs.
-  int perThread = type.getRows() * type.getCols() / team.threads / parts;
+  int perThread =
+      sums.size() * type.getRows() * type.getCols() / team.threads / parts;
   Slabs slabs(target, epilogue, sums, team.threads,
               std::clamp(perThread, 4, kStagedSumsPerWarpGroupThread));
   int count = slabs.getCount();
@@ -145,21 +157,19 @@ void GroupEpilogue::addParts(Emitter &b, Value sums, const Origin &origin) {
   emitFor(b, Int::blockId(b) % parts, Int::i32(b, count), parts, {},
           [&](Int slab, ValueRange) {
             epilogue.run(b, slabs.type, slabs.getOrigin(origin, slab), [&] {
-              Values terms;
-              for (int rank = 0; rank < parts; ++rank)
-                terms.push_back(
-                    TileReadOp::create(b, slabs.type, buffer, first + slab,
-                                       /*row=*/nullptr, Int::i32(b, rank)));
-              return emitSum(b, terms);
+              return addParts(b, parts, [&](int rank) {
+                return slabs.read(b, buffer, first + slab, Int::i32(b, rank));
+              });
             });
             return Values();
           });
 }
 
-void GroupEpilogue::finish(Emitter &b, Value sums, const Origin &origin,
+void GroupEpilogue::finish(Emitter &b, Value product, const Origin &origin,
                            Allocator borrow) {
+  Values sums = epilogue.emitSums(b, product);
   if (parts > 1)
-    return addParts(b, sums, origin);
+    return joinParts(b, sums, origin);
   auto storeBySlabs = [&] {
     epilogue.runStaged(b, target, sums, origin, team,
                        kStagedSumsPerWarpGroupThread, borrow);
@@ -168,15 +178,17 @@ void GroupEpilogue::finish(Emitter &b, Value sums, const Origin &origin,
   if (!boxes)
     return storeBySlabs();
 
-  Value readsMatrix;
+  Value needsSlabs;
+  if (origin.end)
+    needsSlabs = origin.col + type.getCols() > origin.end;
   for (auto [index, input] : llvm::enumerate(epilogue.inputs))
     if (isMatrix(input)) {
       Int guard(b, epilogue.emitGuard(b, index));
-      readsMatrix = readsMatrix ? guard | readsMatrix : guard;
+      needsSlabs = needsSlabs ? guard | needsSlabs : guard;
     }
-  if (!readsMatrix)
+  if (!needsSlabs)
     return storeByBoxes(b, sums, origin, borrow);
-  auto branch = scf::IfOp::create(b, readsMatrix, /*withElseRegion=*/true);
+  auto branch = scf::IfOp::create(b, needsSlabs, /*withElseRegion=*/true);
   b.setInsertionPoint(branch.thenYield());
   storeBySlabs();
   b.setInsertionPoint(branch.elseYield());

@@ -10,11 +10,12 @@ namespace sparselt {
 
 /// The tensor cores idle during an epilogue, so the usual one runs on the sums
 /// where they are and leaves the stores to the copy engine. One that reads or
-/// writes further matrices, or that adds parts of K, goes through slabs.
+/// writes further matrices, that adds parts of K, or whose group of tokens ends
+/// within the tile, goes through slabs.
 class GroupEpilogue {
 public:
   GroupEpilogue(KernelSignature &signature, const Target &target,
-                const Schedule &schedule, Epilogue epilogue, TileType sums,
+                const Schedule &schedule, Epilogue epilogue, TileType product,
                 WarpGroup group);
 
   Values getMaps() const { return boxes ? Values{boxes->map} : Values(); }
@@ -23,7 +24,7 @@ public:
   void begin(Emitter &b, const Origin &origin);
 
   /// After it. The group's memory is free again on return.
-  void finish(Emitter &b, mlir::Value sums, const Origin &origin,
+  void finish(Emitter &b, mlir::Value product, const Origin &origin,
               Allocator borrow);
 
   /// What the producers do meanwhile.
@@ -34,11 +35,11 @@ private:
   int getChunksAcross() const {
     return llvm::divideCeil(type.getCols(), chunk.col);
   }
-  mlir::Value emitChunk(Emitter &b, mlir::Value sums, Int number,
+  mlir::Value emitChunk(Emitter &b, const Values &sums, Int number,
                         const Origin &at);
-  void storeByBoxes(Emitter &b, mlir::Value sums, const Origin &origin,
+  void storeByBoxes(Emitter &b, const Values &sums, const Origin &origin,
                     Allocator borrow);
-  void addParts(Emitter &b, mlir::Value sums, const Origin &origin);
+  void joinParts(Emitter &b, const Values &sums, const Origin &origin);
 
   const Target &target;
   int parts;

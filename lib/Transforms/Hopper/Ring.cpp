@@ -14,7 +14,8 @@ Ring::Ring(Emitter &b, const KLoop &loop, KernelSignature &signature,
       positions{loop.loads[1], loop.schedule.clusterN, loop.schedule.clusterM},
       dense{loop.loads[2], loop.schedule.clusterM, 1} {
   open(dense, 1, stages, signature);
-  dense.boxes->omitMissingRows(signature);
+  if (!loop.isGrouped)
+    dense.boxes->omitMissingRows(signature);
   open(values, span, getSparseSlots(loop.schedule), signature);
   open(positions, span, getSparseSlots(loop.schedule), signature);
 
@@ -31,7 +32,7 @@ void Ring::open(Stream &stream, int steps, int slots,
   shape.col *= steps;
   if (&stream != &positions || Boxes::canCarry(stream.load.getView()))
     stream.boxes.emplace(signature, stream.load.getView(), shape,
-                         stream.sharers);
+                         stream.sharers, stream.load.getInterleave());
   SharedType type =
       stream.boxes ? stream.boxes->getBufferType(slots)
                    : SharedType::get(slots, shape, b.getI8Type(),
@@ -64,6 +65,12 @@ Cursor Ring::advance(Cursor cursor, bool endsSpan) {
 // The producer
 //===----------------------------------------------------------------------===//
 
+Int Ring::getTokensPerWeight() {
+  Int tokens = emitSize(b, dense.load.getView(), 1);
+  return kLoop.isGrouped ? tokens / emitSize(b, values.load.getView(), 0)
+                         : tokens;
+}
+
 void Ring::fetch(const Stream &stream, Value map, const Origin &origin,
                  Int slot, Int signal) {
   Int rank = Int::blockId(b) % getSharers();
@@ -81,8 +88,8 @@ void Ring::fetch(const Stream &stream, Value map, const Origin &origin,
   Value isStreamed;
   if (&stream == &values ||
       (&stream == &positions && stream.buffer.getType().getCols() >= kLongRow))
-    isStreamed = emitSize(b, dense.load.getView(), 1) <
-                 kLoop.schedule.tileN * stream.sharers + 1;
+    isStreamed =
+        getTokensPerWeight() < kLoop.schedule.tileN * stream.sharers + 1;
   stream.boxes->forEach(b, origin, part, [&](ValueRange box, Int offset) {
     HopperLoadOp::create(b, map, box, stream.buffer, slot, offset, full, signal,
                          multicast, isStreamed);
@@ -93,13 +100,14 @@ void Ring::copyPositions(Origin origin, Cursor cursor) {
   // A cluster's last tile may lie wholly past the matrix.
   Value view = positions.load.getView();
   Coord shape = positions.buffer.getType().getShape();
-  origin.row =
-      origin.row.min((emitSize(b, view, 1) - 1) / shape.row * shape.row);
+  int interleave = positions.load.getInterleave();
+  origin.row = origin.row.min((emitSize(b, view, 1) - 1) / shape.row *
+                              (interleave ? shape.row / 2 : shape.row));
   Layout layout = getCoalescedLayout(shape, 1, 1, kWarpGroupThreads);
   TileCopyAsyncOp::create(b, view, origin.getValues(), Edge::Clamp, Edge::Clamp,
                           /*enable=*/nullptr, positions.buffer,
                           cursor.sparseSlot,
-                          LayoutAttr::get(b.getContext(), layout));
+                          LayoutAttr::get(b.getContext(), layout), interleave);
 }
 
 Cursor Ring::fill(const Replay &inTile, Int step, Cursor cursor) {

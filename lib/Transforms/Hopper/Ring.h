@@ -62,6 +62,7 @@ private:
   };
 
   void open(Stream &stream, int steps, int slots, KernelSignature &signature);
+  Int getTokensPerWeight();
   void fetch(const Stream &stream, mlir::Value map, const Origin &origin,
              Int slot, Int signal);
   void copyPositions(Origin origin, Cursor cursor);

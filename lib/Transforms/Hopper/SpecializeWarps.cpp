@@ -88,7 +88,14 @@ void Specializer::emitTileLoop(function_ref<Cursor(Replay &, Cursor)> body) {
   emitFor(b, Int::blockId(b), Int(b, workgroups).to(i32), stride,
           start.getValues(), [&](Int number, ValueRange carried) {
             Replay inTile = replay.with(workgroup, number.to(b.getIndexType()));
-            return body(inTile, Cursor::get(b, carried)).getValues();
+            auto emitTile = [&] {
+              return body(inTile, Cursor::get(b, carried)).getValues();
+            };
+            if (!kLoop.isGrouped)
+              return emitTile();
+            // The grid is for the worst counts, so some tiles have no steps.
+            Int hasSteps = inTile(kLoop.loop.getUpperBound()) > 0;
+            return emitIfElse(b, hasSteps, carried, emitTile);
           });
 }
 
@@ -146,7 +153,8 @@ void Specializer::emitConsumer() {
                                    NVVM::SetMaxRegisterAction::increase);
   Int row = Int(b, group.number) * sums.getRows();
   emitTileLoop([&](Replay &inTile, Cursor start) {
-    Origin origin = inTile(last.getOrigin()).shift(row, 0);
+    Origin origin =
+        inTile(last.getOrigin()).shift(last.getInterleave() ? row / 2 : row, 0);
     epilogue.begin(b, origin);
     Values carried = start.getValues();
     carried.push_back(TileZeroOp::create(b, sums));
@@ -187,8 +195,7 @@ void Specializer::run() {
   else
     BarrierOp::create(b);
   // All of the above may overlap the kernel before this one.
-  NVVM::GriddepcontrolOp::create(b, NVVM::GridDepActionKind::wait);
-  NVVM::GriddepcontrolOp::create(b, NVVM::GridDepActionKind::launch_dependents);
+  awaitPreviousKernel(b);
 
   auto roles = scf::IfOp::create(b, isProducer, /*withElseRegion=*/true);
   b.setInsertionPoint(roles.thenYield());

@@ -37,6 +37,13 @@ struct WarpGroup {
   mlir::Value number, isFirstWarp;
 };
 
+/// Also lets the next kernel start, up to its own wait.
+inline void awaitPreviousKernel(Emitter &b) {
+  using Action = mlir::NVVM::GridDepActionKind;
+  mlir::NVVM::GriddepcontrolOp::create(b, Action::wait);
+  mlir::NVVM::GriddepcontrolOp::create(b, Action::launch_dependents);
+}
+
 /// One that `publishes` this thread's writes also waits for its global stores.
 inline void emitClusterBarrier(Emitter &b, bool publishes) {
   if (publishes)

@@ -1,6 +1,10 @@
 //===- KernelBuilder.cpp - Building a kernel and its launch ---------------===//
 
 #include "Transforms/Tile/KernelBuilder.h"
+#include "Transforms/Hopper/WarpGroup.h"
+#include "sparselt/Model/TileLayouts.h"
+
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace sparselt;
@@ -31,6 +35,12 @@ Value KernelBuilder::pass(const HostOperand &operand) {
   return pass(operand.emitView(host), operand.getView().getFacts());
 }
 
+void KernelBuilder::overlapNeighbours(const Target &target) {
+  overlaps = target.generation == Generation::Hopper;
+  if (overlaps)
+    awaitPreviousKernel(b);
+}
+
 gpu::GPUFuncOp KernelBuilder::launch(Value workgroups, int cluster) {
   gpu::ReturnOp::create(b);
   Value one = arith::ConstantIndexOp::create(host, 1);
@@ -42,9 +52,12 @@ gpu::GPUFuncOp KernelBuilder::launch(Value workgroups, int cluster) {
   std::optional<gpu::KernelDim3> clusterSize;
   if (cluster > 1)
     clusterSize = alongX(cluster);
-  gpu::LaunchFuncOp::create(host, kernel, {workgroups, one, one}, block,
-                            /*dynamicSharedMemorySize=*/nullptr, arguments,
-                            /*asyncTokenType=*/nullptr, {}, clusterSize);
+  auto launch =
+      gpu::LaunchFuncOp::create(host, kernel, {workgroups, one, one}, block,
+                                /*dynamicSharedMemorySize=*/nullptr, arguments,
+                                /*asyncTokenType=*/nullptr, {}, clusterSize);
+  if (overlaps)
+    launch->setAttr(SparseLtDialect::kOverlapsAttrName, b.getUnitAttr());
   return kernel;
 }
 
@@ -66,4 +79,16 @@ Origin KernelBuilder::findTile(Value view, Coord tile) {
     rest = rest / count;
   }
   return {rest, {b, start[0]}, {b, start[1]}};
+}
+
+void sparselt::launchClear(Operation *op, SymbolTable &kernels, Value memref) {
+  constexpr int kWave = 64;
+  KernelBuilder kernel(kernels, op, "sparselt_clear", kWave);
+  Emitter &b = kernel.b;
+  Value view = kernel.pass(HostOperand::get(memref));
+  Value zero = TileZeroOp::create(
+      b, TileType::get({1, 1}, getElementTypeOrSelf(memref),
+                       getCoalescedLayout({1, 1}, 4, 1, kWave)));
+  TileStoreOp::create(b, zero, view, Values(3, Int::i32(b, 0)));
+  kernel.launch(arith::ConstantIndexOp::create(kernel.host, 1));
 }

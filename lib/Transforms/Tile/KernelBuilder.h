@@ -21,6 +21,10 @@ public:
   mlir::Value pass(mlir::Value scalarOrView, FactsAttr facts = {});
   mlir::Value pass(const HostOperand &operand);
 
+  /// Lets the kernel start before the one ahead of it in the stream has ended,
+  /// where the chip can. It must not have touched memory yet.
+  void overlapNeighbours(const Target &target);
+
   /// Finishes the kernel, and launches `workgroups` of it.
   mlir::gpu::GPUFuncOp launch(mlir::Value workgroups, int cluster = 1);
 
@@ -35,10 +39,17 @@ private:
   mlir::gpu::GPUFuncOp kernel;
   int threads;
   Values arguments;
+  bool overlaps = false;
 };
+
+/// Launches a kernel before `op` that zeroes a memref of one 32-bit element.
+void launchClear(mlir::Operation *op, mlir::SymbolTable &kernels,
+                 mlir::Value memref);
 
 /// Replace an op by its kernels, which go into `kernels`.
 void tileMatmul(MatmulOp op, const Target &target, mlir::SymbolTable &kernels);
+void tileQuantize(QuantizeOp op, const Target &target,
+                  mlir::SymbolTable &kernels);
 void tilePacking(mlir::Operation *op, mlir::SymbolTable &kernels);
 
 } // namespace sparselt

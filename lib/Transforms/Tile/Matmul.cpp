@@ -1,31 +1,26 @@
 //===- Matmul.cpp - The kernels of a matmul -------------------------------===//
 
-#include "Transforms/Tile/KernelBuilder.h"
+#include "Transforms/Tile/TileOrder.h"
 #include "sparselt/Model/Resources.h"
 #include "sparselt/Model/TileLayouts.h"
 
-#include "mlir/IR/IRMapping.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 using namespace sparselt;
 
 namespace {
 
-/// What one workgroup of the multiplying kernel does.
-struct Work {
-  Origin origin;
-  /// Its part of K.
-  Int part;
-};
-
 class MatmulTiler {
 public:
   MatmulTiler(MatmulOp op, const Target &target, SymbolTable &kernels)
       : op(op), target(target), kernels(kernels),
         result(HostOperand::get(op, op.getOutputsMutable()[0])),
-        sumType(op.getEpilogue().getArgument(0).getType()) {
+        sumType(op.getSums().front().getType()) {
     if (op.usesSum())
       schedule = op.getSchedule()->getValue();
+    if (op.getPaired())
+      interleave = op.usesSum() ? schedule.instruction->getPairDistance() : 1;
   }
 
   void run();
@@ -33,20 +28,13 @@ public:
 private:
   void emitMultiplyKernel();
   void emitEpilogueKernel();
-  Work findWork(Emitter &b, Value resultView) const;
   Value emitKLoop(KernelBuilder &kernel, const Work &work);
 
   Epilogue passEpilogue(KernelBuilder &kernel);
   void takeWorkspace(Emitter &host);
-  Value passWorkspace(KernelBuilder &kernel) const;
-  void storePartialSums(Emitter &b, Value sums, Value view,
+  Values passWorkspace(KernelBuilder &kernel) const;
+  void storePartialSums(Emitter &b, Value product, Values views,
                         const Origin &origin) const;
-
-  /// The outputs of one cluster.
-  Coord getClusterTile() const {
-    return {schedule.tileM * schedule.clusterM,
-            schedule.tileN * schedule.clusterN};
-  }
 
   MatmulOp op;
   const Target &target;
@@ -54,46 +42,14 @@ private:
   HostOperand result;
   Type sumType;
   Schedule schedule;
-  /// The sums of each batch and part of K, laid out like the result.
-  HostOperand workspace;
+  /// As in `tile.load`.
+  int interleave = 0;
+  /// For each of the region's sums: those of each batch and part of K, laid out
+  /// like the result.
+  SmallVector<HostOperand, 2> workspace;
 };
 
 } // namespace
-
-Work MatmulTiler::findWork(Emitter &b, Value resultView) const {
-  Coord tile = getClusterTile();
-  Int batches = emitSize(b, resultView, 0);
-  Int down = emitSize(b, resultView, 1).ceilDiv(tile.row);
-  Int across = emitSize(b, resultView, 2).ceilDiv(tile.col);
-
-  // Chiplets take workgroups in turn. Give each a run of neighbouring tiles
-  // instead, whose operands meet in its cache.
-  Int rest = Int::blockId(b);
-  if (int chiplets = target.chiplets; chiplets > 1) {
-    Int total = batches * down * across * schedule.splitK;
-    Int chiplet = rest % chiplets;
-    rest = chiplet * (total / chiplets) + chiplet.min(total % chiplets) +
-           rest / chiplets;
-  }
-  auto take = [&](Int::Operand count) {
-    return std::exchange(rest, rest / count) % count;
-  };
-  Int part = take(schedule.splitK);
-  Int rankM = take(schedule.clusterM);
-  Int rankN = take(schedule.clusterN);
-  bool isBatched = View(resultView).isBatched();
-  Int index = isBatched ? take(down * across) : rest;
-
-  Int bandSize = across * schedule.band;
-  Int top = index / bandSize * schedule.band;
-  Int inBand = index % bandSize;
-  Int height = (down - top).min(schedule.band);
-  Int row = (top + inBand % height) * schedule.clusterM + rankM;
-  Int col = inBand / height * schedule.clusterN + rankN;
-  return {{isBatched ? rest : Int::i32(b, 0), row * schedule.tileM,
-           col * schedule.tileN},
-          part};
-}
 
 Value MatmulTiler::emitKLoop(KernelBuilder &kernel, const Work &work) {
   Emitter &b = kernel.b;
@@ -116,17 +72,23 @@ Value MatmulTiler::emitKLoop(KernelBuilder &kernel, const Work &work) {
   Int share = steps.ceilDiv(schedule.splitK);
   Int first = work.part * share;
   Int end = (first + share).min(steps);
+  if (work.isIdle)
+    end = Int(b, work.isIdle).select(0, end);
   auto emitStep = [&](Int step, ValueRange carried) {
     // Rows past the edge only feed sums that are never stored. Past K the
     // factors must be zero, and the positions merely legal.
     auto load = [&](Value view, Int row, Coord shape, const Layout &layout,
                     Edge pastK) {
       View facts(view);
+      // A group's tokens start anywhere.
+      Edge pastRows = view == dense && op.isGrouped()
+                          ? Edge::Clamp
+                          : facts.getEdge(0, shape.row, Edge::Clamp);
       return TileLoadOp::create(
           b, TileType::get(shape, facts.getType().getElementType(), layout),
           view, Origin{work.origin.batch, row, step * shape.col}.getValues(),
-          facts.getEdge(0, shape.row, Edge::Clamp),
-          facts.getEdge(1, shape.col, pastK), /*enable=*/nullptr);
+          pastRows, facts.getEdge(1, shape.col, pastK), /*enable=*/nullptr,
+          view == dense ? 0 : interleave);
     };
     auto [m, n, k] = std::tuple(schedule.tileM, schedule.tileN, schedule.tileK);
     Int row = work.origin.row;
@@ -148,7 +110,8 @@ Epilogue MatmulTiler::passEpilogue(KernelBuilder &kernel) {
     return kernel.pass(operand.get());
   };
   return {&op.getEpilogue(), llvm::map_to_vector(op.getInputsMutable(), pass),
-          op.getGuards(), llvm::map_to_vector(op.getOutputsMutable(), pass)};
+          op.getGuards(), llvm::map_to_vector(op.getOutputsMutable(), pass),
+          interleave};
 }
 
 /// Lines of the workspace are padded to this many sums.
@@ -156,38 +119,57 @@ static constexpr int kWorkspacePadding = 4;
 
 void MatmulTiler::takeWorkspace(Emitter &host) {
   unsigned fast = result.getView().getFastAxis();
-  Values sizes{result.emitSize(host, 0) * schedule.splitK,
-               result.emitSize(host, 2 - fast),
-               result.emitSize(host, 1 + fast).ceilDiv(kWorkspacePadding) *
-                   kWorkspacePadding};
+  Int matrices = result.emitSize(host, 0) * schedule.splitK;
+  Int lines = result.emitSize(host, 2 - fast);
+  Int length = result.emitSize(host, 1 + fast).ceilDiv(kWorkspacePadding) *
+               kWorkspacePadding;
   SmallVector<int64_t> shape(3, ShapedType::kDynamic);
-  workspace = {
-      WorkspaceOp::create(host, MemRefType::get(shape, sumType), sizes),
-      {0, 2 - fast, 1 + fast}};
+  Value buffer =
+      WorkspaceOp::create(host, MemRefType::get(shape, sumType),
+                          Values{matrices * op.getNumSums(), lines, length});
+  workspace.push_back({buffer, {0, 2 - fast, 1 + fast}});
+  if (!op.getPaired())
+    return;
+  Int size = lines * length;
+  SmallVector<OpFoldResult> sizes{Value(matrices), Value(lines), Value(length)};
+  SmallVector<OpFoldResult> strides{Value(size), Value(length),
+                                    host.getIndexAttr(1)};
+  workspace.push_back(
+      {memref::ReinterpretCastOp::create(host, buffer, Value(matrices * size),
+                                         sizes, strides),
+       workspace.front().dimensions});
 }
 
-Value MatmulTiler::passWorkspace(KernelBuilder &kernel) const {
+Values MatmulTiler::passWorkspace(KernelBuilder &kernel) const {
   SmallVector<int64_t> multiples(3, 1);
   multiples[result.getView().getFastAxis() + 1] = kWorkspacePadding;
-  return kernel.pass(workspace.emitView(kernel.host),
-                     FactsAttr::get(sumType.getContext(), kMaxAccessBytes,
-                                    multiples, /*max_stride=*/0));
+  auto facts = FactsAttr::get(sumType.getContext(), kMaxAccessBytes, multiples,
+                              /*max_stride=*/0);
+  return llvm::map_to_vector(workspace, [&](const HostOperand &sums) {
+    return kernel.pass(sums.emitView(kernel.host), facts);
+  });
 }
 
-void MatmulTiler::storePartialSums(Emitter &b, Value sums, Value view,
+void MatmulTiler::storePartialSums(Emitter &b, Value product, Values views,
                                    const Origin &origin) const {
+  Region identity;
+  Block &body = identity.emplaceBlock();
+  for (size_t sum = 0; sum < views.size(); ++sum)
+    body.addArgument(sumType, b.getLoc());
+  Emitter inside(b.getLoc(), b.getContext());
+  inside.setInsertionPointToEnd(&body);
+  YieldOp::create(inside, body.getArguments());
+  Epilogue copy{.region = &identity,
+                .outputs = std::move(views),
+                .interleave = interleave};
+
   // More than these would take too many addresses at once, and narrow stores.
   constexpr int kMaxDirectSums = 16;
-  if (!target.isAmd() || schedule.tileM * schedule.tileN <=
-                             kMaxDirectSums * getThreads(target, schedule)) {
-    TileStoreOp::create(b, sums, view, origin.getValues());
-    return;
-  }
-  auto store = TileEpilogueOp::create(b, sums, origin.getValues(), ValueRange(),
-                                      ArrayRef<int32_t>(), view);
-  OpBuilder::InsertionGuard guard(b);
-  Block *body = b.createBlock(&store.getRegion(), {}, sumType, b.getLoc());
-  YieldOp::create(b, body->getArguments());
+  if (target.isAmd() && schedule.tileM * schedule.tileN >
+                            kMaxDirectSums * getThreads(target, schedule))
+    return copy.emitOp(b, product, origin);
+  for (auto [output, sums] : llvm::enumerate(copy.emitSums(b, product)))
+    copy.store(b, output, sums, origin);
 }
 
 void MatmulTiler::emitMultiplyKernel() {
@@ -195,27 +177,23 @@ void MatmulTiler::emitMultiplyKernel() {
                                          : getThreads(target, schedule);
   KernelBuilder kernel(kernels, op, "sparselt_matmul", threads);
   Emitter &b = kernel.b;
+  TileOrder order(op, target, schedule,
+                  {schedule.tileM / int(op.getNumSums()), schedule.tileN});
   if (needsWorkspace(schedule)) {
     takeWorkspace(kernel.host);
-    Work work = findWork(b, kernel.pass(result));
-    Value sums = emitKLoop(kernel, work);
+    Work work = order.findWork(b, kernel.pass(result), {});
+    Value product = emitKLoop(kernel, work);
     work.origin.batch = work.origin.batch * schedule.splitK + work.part;
-    storePartialSums(b, sums, passWorkspace(kernel), work.origin);
+    storePartialSums(b, product, passWorkspace(kernel), work.origin);
   } else {
     Epilogue epilogue = passEpilogue(kernel);
-    Work work = findWork(b, epilogue.outputs.front());
-    Value sums = emitKLoop(kernel, work);
-    auto last = TileEpilogueOp::create(b, sums, work.origin.getValues(),
-                                       epilogue.inputs, epilogue.guards,
-                                       epilogue.outputs);
-    IRMapping mapping;
-    epilogue.region->cloneInto(&last.getRegion(), mapping);
+    Work work = order.findWork(b, epilogue.outputs.front(), epilogue.inputs);
+    epilogue.emitOp(b, emitKLoop(kernel, work), work.origin);
   }
 
-  int perTile = schedule.splitK * schedule.clusterM * schedule.clusterN;
   gpu::GPUFuncOp function =
-      kernel.launch(kernel.countTiles(result, getClusterTile()) * perTile,
-                    usesWarpGroups(schedule) ? perTile : 1);
+      kernel.launch(order.countWorkgroups(kernel),
+                    usesWarpGroups(schedule) ? order.getClusterSize() : 1);
   function->setAttr(SparseLtDialect::kScheduleAttrName, op.getScheduleAttr());
   function->setAttr(
       SparseLtDialect::kOccupancyAttrName,
@@ -231,25 +209,33 @@ void MatmulTiler::emitEpilogueKernel() {
   int fast = epilogue.getFastAxis();
   Coord shape = along(fast, kRun) ^ along(1 - fast, kLines);
   TileType type = epilogue.getStoreType(shape, sumType, kThreads);
-  Origin origin = kernel.findTile(epilogue.outputs.front(), shape);
+  // Groups have no workspace, so their schedule is the empty one.
+  TileOrder groups(op, target, schedule, shape);
+  Value first = epilogue.outputs.front();
+  Origin origin = op.isGrouped()
+                      ? groups.findWork(b, first, epilogue.inputs).origin
+                      : kernel.findTile(first, shape);
 
-  epilogue.run(b, type, origin, [&]() -> Value {
+  epilogue.run(b, type, origin, [&] {
     if (!op.usesSum())
-      return TileZeroOp::create(b, type);
-    Value view = passWorkspace(kernel);
-    Values parts;
-    for (int part = 0; part < schedule.splitK; ++part) {
+      return Values(op.getNumSums(), TileZeroOp::create(b, type));
+    Values views = passWorkspace(kernel);
+    return addParts(b, schedule.splitK, [&](int part) {
       Origin at{origin.batch * schedule.splitK + part, origin.row, origin.col};
-      parts.push_back(TileLoadOp::create(b, type, view, at.getValues(),
-                                         Edge::Clamp, Edge::Clamp,
-                                         /*enable=*/nullptr));
-    }
-    return emitSum(b, parts);
+      return llvm::map_to_vector(views, [&](Value view) -> Value {
+        return TileLoadOp::create(b, type, view, at.getValues(), Edge::Clamp,
+                                  Edge::Clamp, /*enable=*/nullptr);
+      });
+    });
   });
-  kernel.launch(kernel.countTiles(result, shape));
+  kernel.launch(op.isGrouped() ? groups.countWorkgroups(kernel)
+                               : kernel.countTiles(result, shape));
 }
 
 void MatmulTiler::run() {
+  for (Value output :
+       llvm::make_filter_range(op.getOutputs(), MatmulOp::isMaximum))
+    launchClear(op, kernels, output);
   if (op.usesSum())
     emitMultiplyKernel();
   if (!op.usesSum() || needsWorkspace(schedule))

@@ -148,20 +148,8 @@ void PackingKernel::launch() {
                       kernel.b.getI32IntegerAttr(kResident));
 }
 
-static void clearFlag(CheckOp op, SymbolTable &kernels) {
-  constexpr int kWave = 64;
-  KernelBuilder kernel(kernels, op, "sparselt_clear", kWave);
-  Emitter &b = kernel.b;
-  Value flag = kernel.pass(HostOperand::get(op.getInvalid()));
-  Value zero = TileZeroOp::create(
-      b, TileType::get({1, 1}, b.getI32Type(),
-                       getCoalescedLayout({1, 1}, 4, 1, kWave)));
-  TileStoreOp::create(b, zero, flag, Values(3, Int::i32(b, 0)));
-  kernel.launch(arith::ConstantIndexOp::create(kernel.host, 1));
-}
-
 static void tileCheck(CheckOp op, SymbolTable &kernels, int group) {
-  clearFlag(op, kernels);
+  launchClear(op, kernels, op.getInvalid());
   PackingKernel check(op, kernels, op.getDense(), {1, group});
   Emitter &b = check.kernel.b;
   Value broken =

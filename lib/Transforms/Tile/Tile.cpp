@@ -4,6 +4,8 @@
 #include "Transforms/Tile/KernelBuilder.h"
 #include "sparselt/Transforms/Passes.h"
 
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+
 namespace sparselt {
 #define GEN_PASS_DEF_TILEPASS
 #include "sparselt/Transforms/Passes.h.inc"
@@ -44,6 +46,8 @@ struct TilePass : sparselt::impl::TilePassBase<TilePass> {
     for (Operation *op : ops) {
       if (auto matmul = dyn_cast<MatmulOp>(op))
         tileMatmul(matmul, *target, kernels);
+      else if (auto quantize = dyn_cast<QuantizeOp>(op))
+        tileQuantize(quantize, *target, kernels);
       else
         tilePacking(op, kernels);
       op->erase();

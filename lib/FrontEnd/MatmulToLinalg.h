@@ -1,0 +1,19 @@
+//===- MatmulToLinalg.h - A portable meaning for a matmul -------*- C++ -*-===//
+
+#ifndef SPARSELT_LIB_FRONTEND_MATMULTOLINALG_H
+#define SPARSELT_LIB_FRONTEND_MATMULTOLINALG_H
+
+#include "sparselt/Dialect/SparseLt.h"
+
+namespace sparselt {
+
+/// The elements along k of which half are kept.
+inline int getGroupSize(mlir::ShapedType matrix) {
+  return getColumnsPerPositionByte(matrix.getElementTypeBitWidth() / 8) / 2;
+}
+
+mlir::LogicalResult convertMatmul(MatmulOp op, mlir::PatternRewriter &rewriter);
+
+} // namespace sparselt
+
+#endif // SPARSELT_LIB_FRONTEND_MATMULTOLINALG_H

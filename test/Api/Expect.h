@@ -25,6 +25,14 @@ constexpr hipsparseOperation_t kConjugate =
 template <typename Enum>
 constexpr Enum kUnknown = static_cast<Enum>(99);
 
+/// The message must name the rule or the argument, by having `word` in it.
+inline void expectError(sparseltStatus status, const char *word,
+                        sparseltStatus expected = SPARSELT_INVALID_ARGUMENT) {
+  ASSERT_EQ(status, expected) << sparseltGetLastError();
+  EXPECT_NE(strcasestr(sparseltGetLastError(), word), nullptr)
+      << '"' << sparseltGetLastError() << "\" does not mention " << word;
+}
+
 /// One of the API's structs, as a C program finds it on its stack.
 template <typename Opaque>
 Opaque makeGarbage() {

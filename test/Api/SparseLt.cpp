@@ -11,14 +11,6 @@ namespace {
 
 using enum Format;
 
-/// The message must name the rule or the argument, by having `word` in it.
-void expectError(sparseltStatus status, const char *word,
-                 sparseltStatus expected = SPARSELT_INVALID_ARGUMENT) {
-  ASSERT_EQ(status, expected) << sparseltGetLastError();
-  EXPECT_NE(strcasestr(sparseltGetLastError(), word), nullptr)
-      << '"' << sparseltGetLastError() << "\" does not mention " << word;
-}
-
 TEST_TABLE(SparseLtRules) {
   using Problem = sparseltProblem;
   auto add = [&](const char *name, const char *word, void (*spoil)(Problem &),

@@ -32,6 +32,9 @@ TEST(ProblemList, EveryFieldSurvives) {
         "zero_alpha=1 fast_accumulation=1 schedule_index=3 split_k=2 "
         "target=sm_90a compute_units=114",
         "matmul m=8 n=8 k=8 type=i8 schedule=a/1x2x3",
+        "matmul batch=4 m=64 n=3 k=128 type=i8 paired=1 grouped=1 d=bf16 "
+        "epilogue=top=amax(up);gate*s*(r>=1) .r=f16 .s=scalar .top=f32:0,0,0@4",
+        "quantize m=3 k=128 type=bf16 quantized=f8E4M3FN",
         "prune_strip m=64 k=128 type=f16 pruned=f16:136,1",
         "prune_tile m=64 k=128 type=f32 dense=f32:1,64",
         "check batch=3 m=64 k=128 type=i8",
@@ -45,6 +48,15 @@ TEST(ProblemList, TheUsualLayoutsAreThoseOfALinearLayer) {
       rewrite("matmul m=64 n=3 k=128 type=f16 values=f16:64,1 "
               "positions=i8:16,1 b=f16:1,128 d=f16:1,64 bias=f32:1,0@256"),
       Lines{"matmul m=64 n=3 k=128 type=f16 bias=f32"});
+}
+
+TEST(ProblemList, AFormulaBecomesOneWord) {
+  sparseltProblem problem;
+  sparseltInitProblem(&problem);
+  problem.b.type = SPARSELT_F16;
+  problem.epilogue = "x = sum * 2\r\n\tgelu(x)";
+  EXPECT_NE(toLine(problem, {}).find(" epilogue=x=sum*2;gelu(x)"),
+            std::string::npos);
 }
 
 TEST(ProblemList, ExpandsTokenCounts) {

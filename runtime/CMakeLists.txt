@@ -54,6 +54,7 @@ add_library(SparseLtRuntime STATIC
   Jit/Loader.cpp
   Support/File.cpp
   Support/Hash.cpp
+  Weights/HostWeights.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/BuildId.cpp)
 target_include_directories(SparseLtRuntime SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(SparseLtRuntime PUBLIC SparseLtDriver)
@@ -72,7 +73,7 @@ function(add_api_library name folder)
     LINK_DEPENDS ${exports} INSTALL_RPATH $ORIGIN)
 endfunction()
 
-add_api_library(sparselt CApi CApi.cpp Programs.cpp)
+add_api_library(sparselt CApi CApi.cpp Frameworks.cpp Programs.cpp)
 add_library(SparseLt::Runtime ALIAS sparselt)
 target_compile_definitions(sparselt PRIVATE SPARSELT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sparselt PRIVATE SparseLtRuntime)

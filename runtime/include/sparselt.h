@@ -282,6 +282,38 @@ SPARSELT_API sparseltStatus sparseltSearchMatmul(
     sparseltStream stream, int32_t iterations, int32_t *scheduleIndex);
 
 /*===----------------------------------------------------------------------===*\
+|* For frameworks
+\*===----------------------------------------------------------------------===*/
+
+/* Makes `*device` the calling thread's current device, and sets it to the one
+ * that was. So a second call undoes the first. */
+SPARSELT_API sparseltStatus sparseltExchangeDevice(int32_t *device);
+
+/* The rest work on host memory, and need no device. If a group breaks a rule,
+ * the status is SPARSELT_INVALID_ARGUMENT and the message names the first. */
+
+/* Requires at most two non-zeros in each group of 8-bit or 16-bit elements. */
+SPARSELT_API sparseltStatus sparseltCheckOnHost(sparseltShape shape,
+                                                const sparseltMatrix *in);
+
+/* Requires rising pairs in contiguous positions of k/8 bytes a row. */
+SPARSELT_API sparseltStatus sparseltCheckPositions(sparseltShape shape,
+                                                   const uint8_t *positions);
+
+/* Makes such positions of a mask in which bit j of a row's byte b marks column
+ * 8b + j. Requires two marks in each group. Works in place too. */
+SPARSELT_API sparseltStatus sparseltConvertBitmask(sparseltShape shape,
+                                                   const uint8_t *bitmask,
+                                                   uint8_t *positions);
+
+/* Turns scaled values into E4M3 or E4M3_FNUZ, from the other, in place. To FNUZ
+ * the products are exact; from it, values below 2^-6 lose their last bit. */
+SPARSELT_API sparseltStatus sparseltConvertE4M3(sparseltType to,
+                                                uint8_t *values,
+                                                size_t numValues, float *scales,
+                                                size_t numScales);
+
+/*===----------------------------------------------------------------------===*\
 |* Ahead of time
 \*===----------------------------------------------------------------------===*/
 

@@ -15,7 +15,11 @@ typedef enum {
   /* The launch description, as text. */
   SPARSELT_OUTPUT_LAUNCH,
   /* One error, warning or remark, with its location. */
-  SPARSELT_OUTPUT_DIAGNOSTIC
+  SPARSELT_OUTPUT_DIAGNOSTIC,
+  /* AMDGPU assembly, or PTX. */
+  SPARSELT_OUTPUT_ASSEMBLY,
+  /* The name of a pass that changed the IR, a line end, and the IR after it. */
+  SPARSELT_OUTPUT_RUNG
 } sparseltOutputKind;
 
 /* Receives one output. `data` lives until the call returns. */
@@ -26,6 +30,10 @@ typedef void (*sparseltOutputSink)(void *context, sparseltOutputKind kind,
  * on success; otherwise the diagnostics say why not. Thread safe. */
 int sparseltCompile(const char *source, const char *target,
                     sparseltOutputSink sink, void *context);
+
+/* The same, but also verifies and gives each rung, and gives the assembly. */
+int sparseltCompileWithListings(const char *source, const char *target,
+                                sparseltOutputSink sink, void *context);
 
 #ifdef __cplusplus
 }

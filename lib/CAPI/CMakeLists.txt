@@ -4,7 +4,7 @@ add_library(SparseLtCAPI STATIC Passes.cpp)
 target_link_libraries(SparseLtCAPI PUBLIC SparseLtPipelines $<TARGET_FILE:MLIRCAPIIR>)
 target_compile_options(SparseLtCAPI PRIVATE -O0)
 
-# The JIT: the whole compiler with a private copy of LLVM, behind one C function.
+# The JIT: the whole compiler with a private copy of LLVM, behind a C API.
 include(StaticLLVM)
 
 set(omitted ${LLVM_TARGETS_TO_BUILD})

@@ -15,6 +15,7 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter
                     -Wno-missing-field-initializers)
 
 option(BUILD_TESTING "Build the tests" ON)
+option(SPARSELT_PYTHON "Build the Python package, for Python_EXECUTABLE" OFF)
 set(SPARSELT_SANITIZE "" CACHE STRING
     "Build the runtime alone, with these sanitizers: address,undefined or thread")
 
@@ -36,6 +37,12 @@ include(SparseLtProgram)
 
 add_subdirectory(lib)
 add_subdirectory(runtime)
+if(SPARSELT_PYTHON)
+  add_subdirectory(python)
+endif()
+if(SKBUILD) # A wheel has nothing else.
+  return()
+endif()
 add_subdirectory(tools)
 add_subdirectory(benchmarks)
 add_subdirectory(examples)

@@ -11,7 +11,7 @@ set_property(TARGET sparselt-compile sparselt-opt sparselt-sim SparseLtPlugin Sp
 # The build tree has the same layout. Rewriting a path on install would need
 # empty entries as padding, and those stand for the working directory.
 set_property(TARGET hipsparselt sparselt sparselt-bench sparselt-compile sparselt-opt
-                    sparselt-sim SparseLtPlugin SparseLtSimHip
+                    sparselt-hipsparse sparselt-sim SparseLtPlugin SparseLtSimHip
              PROPERTY BUILD_WITH_INSTALL_RPATH ON)
 
 function(sparselt_install export)
@@ -26,6 +26,7 @@ endfunction()
 sparselt_install(hipsparselt-targets hipsparselt hipsparselt)
 sparselt_install(SparseLtRuntimeTargets
   sparselt               Runtime
+  sparselt-hipsparse     HipSparse
   SparseLtRuntimeHeaders RuntimeHeaders
   SparseLtPlugin         Plugin)
 sparselt_install(SparseLtCompilerTargets

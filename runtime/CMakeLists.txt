@@ -34,7 +34,6 @@ add_library(SparseLtRuntime STATIC
   Aot/Writer.cpp
   Core/Context.cpp
   Core/Invocation.cpp
-  Core/KernelCache.cpp
   Core/Matmul.cpp
   Core/Operand.cpp
   Core/Packing.cpp
@@ -52,6 +51,10 @@ add_library(SparseLtRuntime STATIC
   Jit/Compiler.cpp
   Jit/DiskCache.cpp
   Jit/Loader.cpp
+  Rows/Indices.cpp
+  Rows/RowMatrix.cpp
+  Rows/Source.cpp
+  Rows/Spmm.cpp
   Support/File.cpp
   Support/Hash.cpp
   Weights/HostWeights.cpp
@@ -73,7 +76,7 @@ function(add_api_library name folder)
     LINK_DEPENDS ${exports} INSTALL_RPATH $ORIGIN)
 endfunction()
 
-add_api_library(sparselt CApi CApi.cpp Frameworks.cpp Programs.cpp)
+add_api_library(sparselt CApi CApi.cpp Frameworks.cpp Programs.cpp Spmm.cpp)
 add_library(SparseLt::Runtime ALIAS sparselt)
 target_compile_definitions(sparselt PRIVATE SPARSELT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sparselt PRIVATE SparseLtRuntime)
@@ -93,5 +96,8 @@ add_library(roc::hipsparselt ALIAS hipsparselt)
 target_link_libraries(hipsparselt PRIVATE sparselt)
 set_target_properties(hipsparselt PROPERTIES VERSION 0.2 SOVERSION 0)
 
-set_target_properties(SparseLtDriver SparseLtRuntime sparselt hipsparselt
+add_api_library(sparselt-hipsparse HipSparse Bsrmm.cpp)
+target_link_libraries(sparselt-hipsparse PRIVATE sparselt ${CMAKE_DL_LIBS})
+
+set_target_properties(SparseLtDriver SparseLtRuntime sparselt hipsparselt sparselt-hipsparse
   PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -14,7 +14,8 @@ list(JOIN omitted "" omitted)
 file(CONFIGURE OUTPUT OmittedTargets.def CONTENT "${omitted}")
 
 sparselt_find_archives(archives
-  MLIRArithToLLVM MLIRArithTransforms MLIRControlFlowToLLVM MLIRFuncDialect
+  MLIRArithToLLVM MLIRArithTransforms MLIRComplexToLLVM MLIRControlFlowToLLVM
+  MLIRFuncDialect
   MLIRGPUToLLVMIRTranslation MLIRGPUToNVVMTransforms MLIRGPUToROCDLTransforms
   MLIRLLVMToLLVMIRTranslation MLIRMathToLLVM MLIRMathTransforms MLIRMemRefToLLVM
   MLIRNVVMToLLVMIRTranslation MLIRParser MLIRROCDLToLLVMIRTranslation

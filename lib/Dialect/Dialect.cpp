@@ -68,7 +68,7 @@ struct Aliases : OpAsmDialectInterface {
   using OpAsmDialectInterface::OpAsmDialectInterface;
 
   AliasResult getAlias(Attribute attr, raw_ostream &os) const override {
-    if (!isa<LayoutAttr, ScheduleAttr, FactsAttr>(attr))
+    if (!isa<LayoutAttr, ScheduleAttr, RowScheduleAttr, FactsAttr>(attr))
       return AliasResult::NoAlias;
     os << attr.getAbstractAttribute().getName().split('.').second;
     return AliasResult::OverridableAlias;
@@ -144,6 +144,19 @@ ElementType sparselt::toElementType(Type type) {
       .Case([](Float8E5M2FNUZType) { return E5M2FNUZ; })
       .Case([](IntegerType type) { return type.getWidth() == 8 ? I8 : I32; })
       .Default(F32);
+}
+
+Type sparselt::getPartType(Type number) {
+  auto complex = dyn_cast<ComplexType>(number);
+  return complex ? complex.getElementType() : number;
+}
+
+int sparselt::getByteWidth(Type element) {
+  if (isa<ComplexType>(element))
+    return 2 * getByteWidth(getPartType(element));
+  return element.isIndex()
+             ? 8
+             : llvm::divideCeil(element.getIntOrFloatBitWidth(), 8);
 }
 
 const Target *sparselt::findTarget(Operation *op) {

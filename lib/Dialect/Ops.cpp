@@ -33,9 +33,10 @@ bool sparselt::isScalarArithmetic(Operation &op) {
          llvm::all_of(op.getResultTypes(), isScalar);
 }
 
-LogicalResult sparselt::verifyElementwiseRegion(Region &region,
-                                                TypeRange arguments,
-                                                TypeRange results) {
+LogicalResult
+sparselt::verifyElementwiseRegion(Region &region, TypeRange arguments,
+                                  TypeRange results,
+                                  bool (*isArithmetic)(Operation &)) {
   Operation *parent = region.getParentOp();
   Block &block = region.front();
   if (block.getArgumentTypes() != arguments)
@@ -51,7 +52,7 @@ LogicalResult sparselt::verifyElementwiseRegion(Region &region,
            << yield.getOperandTypes() << ")";
 
   for (Operation &op : block.without_terminator())
-    if (!isScalarArithmetic(op))
+    if (!isArithmetic(op))
       return op.emitOpError("is not a scalar op of the arith or math dialect");
   return success();
 }

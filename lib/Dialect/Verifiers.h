@@ -8,9 +8,9 @@
 namespace sparselt {
 
 /// Checks that `region` maps `arguments` to `results` by pure arithmetic.
-mlir::LogicalResult verifyElementwiseRegion(mlir::Region &region,
-                                            mlir::TypeRange arguments,
-                                            mlir::TypeRange results);
+mlir::LogicalResult verifyElementwiseRegion(
+    mlir::Region &region, mlir::TypeRange arguments, mlir::TypeRange results,
+    bool (*isArithmetic)(mlir::Operation &) = isScalarArithmetic);
 
 /// Checks the inputs, guards and region of an epilogue.
 mlir::LogicalResult verifyEpilogue(mlir::Region &region, mlir::TypeRange sums,

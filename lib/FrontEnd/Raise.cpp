@@ -3,6 +3,8 @@
 #include "FrontEnd/Contraction.h"
 #include "sparselt/FrontEnd/Passes.h"
 
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 

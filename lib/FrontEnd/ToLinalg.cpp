@@ -7,6 +7,7 @@
 #include "sparselt/Dialect/SparseLt.h"
 #include "sparselt/FrontEnd/Passes.h"
 
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

@@ -1,6 +1,7 @@
 //===- Facts.cpp - What programs may assume of memrefs --------------------===//
 
 #include "Host/Facts.h"
+#include "Transforms/Rows/Spmm.h"
 #include "sparselt/Model/TileLayouts.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -17,6 +18,8 @@ static constexpr int64_t kSmallStrideBytes = 4 << 20;
 HostOperand sparselt::getHostOperand(OpOperand &operand) {
   if (auto matmul = dyn_cast<MatmulOp>(operand.getOwner()))
     return HostOperand::get(matmul, operand);
+  if (auto spmm = dyn_cast<SpmmOp>(operand.getOwner()))
+    return getRowOperand(spmm, operand);
   return HostOperand::get(operand.get());
 }
 
@@ -47,7 +50,7 @@ OperandFacts sparselt::inferFacts(OpOperand &operand) {
   if (FactsAttr stated = lookupFacts(operand.get()))
     return {stated, stated};
 
-  int64_t bytes = type.getElementTypeBitWidth() / 8;
+  int64_t bytes = getByteWidth(type.getElementType());
   auto [strides, offset] = type.getStridesAndOffset();
   int64_t wanted = std::max(getBaseAlignment(operand.get()), bytes);
   if (ShapedType::isStatic(offset))
@@ -80,7 +83,7 @@ void sparselt::emitConditions(Emitter &b, const HostOperand &operand,
   if (facts.wanted == facts.proven)
     return;
   auto type = cast<MemRefType>(operand.memref.getType());
-  int64_t bytes = type.getElementTypeBitWidth() / 8;
+  int64_t bytes = getByteWidth(type.getElementType());
   auto metadata = memref::ExtractStridedMetadataOp::create(b, operand.memref);
   auto requireMultiple = [&](Value number, int64_t divisor) {
     if (divisor > 1)

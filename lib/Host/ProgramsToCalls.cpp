@@ -61,7 +61,7 @@ void Arguments::addMemRef(Value memref, bool isWritten) {
   int64_t alignment =
       std::min<int64_t>(facts ? facts.getAlign() : 1, kMaxAccessBytes);
   for (int64_t field : {int64_t(inputs.size()), alignment, int64_t(isWritten),
-                        int64_t(type.getElementTypeBitWidth() / 8)})
+                        int64_t(getByteWidth(type.getElementType()))})
     buffers.push_back(emitConstant(b, field));
   buffers.push_back(offset);
   for (ArrayRef<Value> list : {ArrayRef(sizes), ArrayRef(strides)}) {

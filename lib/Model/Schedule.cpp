@@ -2,14 +2,13 @@
 
 #include "sparselt/Model/Schedule.h"
 #include "Model/Family.h"
+#include "Model/Fields.h"
 
 #include <algorithm>
-#include <charconv>
 
 using namespace sparselt;
 
-/// The numbers of a schedule's text, each with what stands before it.
-static constexpr std::pair<std::string_view, int Schedule::*> kFields[] = {
+static constexpr Field<Schedule> kFields[] = {
     {"/", &Schedule::tileM},    {"x", &Schedule::tileN},
     {"x", &Schedule::tileK},    {"/w", &Schedule::wavesM},
     {"x", &Schedule::wavesN},   {"/s", &Schedule::stages},
@@ -17,10 +16,8 @@ static constexpr std::pair<std::string_view, int Schedule::*> kFields[] = {
     {"x", &Schedule::clusterN}, {"/b", &Schedule::band}};
 
 std::string sparselt::toString(const Schedule &schedule) {
-  std::string text(schedule.instruction->name);
-  for (auto [prefix, field] : kFields)
-    text.append(prefix).append(std::to_string(schedule.*field));
-  return text;
+  return std::string(schedule.instruction->name) +
+         printFields(schedule, kFields);
 }
 
 std::optional<Schedule> sparselt::parseSchedule(std::string_view text) {
@@ -28,17 +25,8 @@ std::optional<Schedule> sparselt::parseSchedule(std::string_view text) {
   if (!schedule.instruction)
     return std::nullopt;
   text.remove_prefix(schedule.instruction->name.size());
-  for (auto [prefix, field] : kFields) {
-    if (!text.starts_with(prefix))
-      return std::nullopt;
-    auto [end, error] =
-        std::from_chars(text.data() + prefix.size(), text.data() + text.size(),
-                        schedule.*field);
-    if (error != std::errc())
-      return std::nullopt;
-    text.remove_prefix(end - text.data());
-  }
-  return text.empty() ? std::optional(schedule) : std::nullopt;
+  return parseFields(text, schedule, kFields) ? std::optional(schedule)
+                                              : std::nullopt;
 }
 
 bool sparselt::needsWorkspace(const Schedule &schedule) {

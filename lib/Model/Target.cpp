@@ -132,7 +132,7 @@ bool Target::converts(ElementType type) const {
 bool Target::multiplies(ElementType type) const {
   if (type == ElementType::F32)
     return !isAmd();
-  return type != ElementType::I32 && converts(type);
+  return getBytes(type) < 4 && converts(type);
 }
 
 std::span<const Target> sparselt::getTargets() {

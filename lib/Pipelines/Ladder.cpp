@@ -20,6 +20,7 @@ void sparselt::buildLadder(OpPassManager &passes, StringRef target) {
   passes.addPass(createPipelineLoopsPass());
   passes.addPass(createStageEpiloguePass());
   passes.addPass(createConvertTilesToLanesPass());
+  passes.addPass(createConvertPatchesToLanesPass());
   OpPassManager &kernels = passes.nest<gpu::GPUModuleOp>();
   kernels.addPass(createLoopInvariantCodeMotionPass());
   kernels.addPass(createCSEPass());
@@ -28,8 +29,9 @@ void sparselt::buildLadder(OpPassManager &passes, StringRef target) {
 }
 
 void sparselt::registerLadderDialects(DialectRegistry &registry) {
-  registry.insert<SparseLtDialect, arith::ArithDialect, func::FuncDialect,
-                  gpu::GPUDialect, LLVM::LLVMDialect, math::MathDialect,
-                  memref::MemRefDialect, NVVM::NVVMDialect, ROCDL::ROCDLDialect,
-                  scf::SCFDialect, vector::VectorDialect>();
+  registry
+      .insert<SparseLtDialect, arith::ArithDialect, complex::ComplexDialect,
+              func::FuncDialect, gpu::GPUDialect, LLVM::LLVMDialect,
+              math::MathDialect, memref::MemRefDialect, NVVM::NVVMDialect,
+              ROCDL::ROCDLDialect, scf::SCFDialect, vector::VectorDialect>();
 }

@@ -90,5 +90,5 @@ Int sparselt::emitByteStride(Emitter &b, Value view, int dimension) {
                      : Int(b, memref::ExtractStridedMetadataOp::create(b, view)
                                   .getStrides()[dimension])
                            .to(b.getI64Type());
-  return elements * (type.getElementTypeBitWidth() / 8);
+  return elements * getByteWidth(type.getElementType());
 }

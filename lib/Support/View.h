@@ -19,7 +19,7 @@ public:
 
   mlir::MemRefType getType() const { return type; }
   FactsAttr getFacts() const { return facts; }
-  int getElementBytes() const { return type.getElementTypeBitWidth() / 8; }
+  int getElementBytes() const { return getByteWidth(type.getElementType()); }
   bool isBatched() const { return !isBroadcast(type, 0); }
   bool isBroadcastAlong(int axis) const { return isBroadcast(type, axis + 1); }
 

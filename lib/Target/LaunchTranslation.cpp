@@ -132,7 +132,7 @@ void Translator::takeWorkspace(WorkspaceOp op) {
   SmallVector<Slot> sizes =
       get(getMixedValues(op.getType().getShape(), op.getSizes(), builder));
   SmallVector<Slot> strides = getPlainStrides(sizes);
-  Slot elementBytes = constant(op.getType().getElementTypeBitWidth() / 8);
+  Slot elementBytes = constant(getByteWidth(op.getType().getElementType()));
   Slot bytes = add(Kind::Mul, strides.pop_back_val(), elementBytes);
   description.workspaceBytes =
       add(Kind::Max, description.workspaceBytes, bytes);

@@ -131,6 +131,8 @@ static bool mayHaveAnyStrides(DestinationStyleOpInterface op,
   if (auto matmul = dyn_cast<MatmulOp>(*op))
     return !op.isDpsInit(&operand) &&
            !matmul.getDimension(operand, MatmulOp::K);
+  if (isa<SpmmOp>(*op))
+    return true;
   auto quantize = dyn_cast<QuantizeOp>(*op);
   return quantize && &operand == &quantize.getScalesMutable();
 }

@@ -2,6 +2,7 @@
 
 #include "Transforms/Schedule.h"
 #include "Transforms/KernelDialects.h"
+#include "Transforms/Rows/Spmm.h"
 #include "sparselt/Model/ScheduleSpace.h"
 #include "sparselt/Transforms/Passes.h"
 
@@ -33,6 +34,8 @@ LogicalResult sparselt::assignSchedule(DestinationStyleOpInterface op,
                                        int64_t dynamicSize) {
   if (failed(verifyAddressable(op)))
     return failure();
+  if (auto spmm = dyn_cast<SpmmOp>(*op))
+    return assignSchedule(spmm, target, tokens);
   auto quantize = dyn_cast<QuantizeOp>(*op);
   Type element =
       getElementTypeOrSelf(quantize ? quantize.getOutput() : op->getOperand(0));

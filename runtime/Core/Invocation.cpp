@@ -3,23 +3,17 @@
 #include "Core/Invocation.h"
 
 #include "Core/KernelCache.h"
+#include "IR/KernelSource.h"
 
 #include <bit>
 
 using namespace sparselt;
 
 void Invocation::add(Role role, const Operand &operand) {
-  const OperandType &type = signature.operands[role] = operand.type;
+  signature.operands[role] = operand.type;
   if (!operand.address && !operand.isEmpty() && !nullOperand)
     nullOperand = operand.name;
-
-  inputs[numInputs++] = operand.address;
-  for (Axis axis : {kBatch, kRows, kColumns})
-    if (type.has[axis])
-      inputs[numInputs++] = operand.sizes[axis];
-  for (Axis axis : {kBatch, kRows, kColumns})
-    if (type.has[axis] && axis != type.contiguous)
-      inputs[numInputs++] = operand.strides[axis];
+  numInputs = operand.writeInputs(inputs + numInputs) - inputs;
 }
 
 void Invocation::add(float scalar) {

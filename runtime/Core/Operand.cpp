@@ -20,6 +20,17 @@ static int getDivisor(uint64_t number, int limit) {
   return 1 << std::countr_zero(number | limit);
 }
 
+int64_t *Operand::writeInputs(int64_t *slots) const {
+  *slots++ = address;
+  for (Axis axis : {kBatch, kRows, kColumns})
+    if (type.has[axis])
+      *slots++ = sizes[axis];
+  for (Axis axis : {kBatch, kRows, kColumns})
+    if (type.has[axis] && axis != type.contiguous)
+      *slots++ = strides[axis];
+  return slots;
+}
+
 void sparselt::checkSize(const char *name, int64_t size) {
   if (size < 0 || size > kMaxSize)
     fail(SPARSELT_INVALID_ARGUMENT,
@@ -38,6 +49,9 @@ void sparselt::checkShape(const sparseltShape &shape) {
 ElementType sparselt::getElementType(const char *name, sparseltType type) {
   static_assert(SPARSELT_E5M2_FNUZ - SPARSELT_F16 == int(ElementType::E5M2FNUZ),
                 "the two lists of types have the same order");
+  if (type >= SPARSELT_F64 && type <= SPARSELT_COMPLEX_F64)
+    fail(SPARSELT_INVALID_ARGUMENT,
+         "%s has a type that only sparseltSpmm takes", name);
   if (type < SPARSELT_F16 || type > SPARSELT_E5M2_FNUZ)
     fail(SPARSELT_INVALID_ARGUMENT, "%s must have an element type, but has %d",
          name, type);
@@ -128,7 +142,8 @@ static Operand describe(const sparseltMatrix &matrix,
   Operand operand{
       .name = use.name,
       .type = {.isPresent = true,
-               .element = getElementType(use.name, matrix.type)},
+               .element = use.element ? *use.element
+                                      : getElementType(use.name, matrix.type)},
       .address = reinterpret_cast<uintptr_t>(matrix.data),
       .sizes = {shape.batch, shape.rows, shape.k / columnsPerElement},
       .strides = {matrix.batchStride, matrix.rowStride, matrix.columnStride}};

@@ -32,6 +32,8 @@ struct Use {
   bool broadcasts = false;
   /// Whether it has the batch axis even with one batch.
   bool isPerGroup = false;
+  /// Stands for the matrix's own type, which then need not be a matmul's.
+  std::optional<ElementType> element;
 };
 
 struct Operand {
@@ -54,6 +56,9 @@ struct Operand {
   bool isEmpty() const {
     return !sizes[kBatch] || !sizes[kRows] || !sizes[kColumns];
   }
+
+  /// Writes its input slots of a launch description, and returns their end.
+  int64_t *writeInputs(int64_t *slots) const;
 };
 
 /// Fails unless `size` is one that kernels can index.

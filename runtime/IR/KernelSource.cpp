@@ -10,38 +10,6 @@ using namespace sparselt;
 
 namespace {
 
-/// Something for each axis that the operand has.
-template <typename Describe>
-std::string listAxes(const OperandType &type, Describe describe,
-                     std::string_view separator = ", ") {
-  Strings items;
-  for (Axis axis : {kBatch, kRows, kColumns})
-    if (type.has[axis])
-      items.push_back(describe(axis));
-  return join(items, separator);
-}
-
-std::string writeType(const OperandType &type) {
-  std::string sizes = listAxes(type, [](Axis) { return "?x"; }, "");
-  if (sizes.empty())
-    return concat("memref<", getName(type.element), ">");
-  std::string strides = listAxes(
-      type, [&](Axis axis) { return axis == type.contiguous ? "1" : "?"; });
-  return concat("memref<", sizes, getName(type.element), ", strided<[", strides,
-                "]>>");
-}
-
-std::string writeFacts(const OperandType &type) {
-  Strings facts = {concat("align = ", type.alignment)};
-  std::string multiples = listAxes(
-      type, [&](Axis axis) { return concat(1 << type.log2Multiples[axis]); });
-  if (!multiples.empty())
-    facts.push_back(concat("multiples = [", multiples, "]"));
-  if (type.hasSmallStrides && type.has[kRows] && type.has[kColumns])
-    facts.push_back(concat("max_stride = ", OperandType::kSmallStrideBytes));
-  return concat("{sparselt.facts = #sparselt.facts<", join(facts), ">}");
-}
-
 std::string writeSchedule(const Schedule &schedule) {
   return concat(
       "#sparselt.schedule<instruction = \"", schedule.instruction->name,

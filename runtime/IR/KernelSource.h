@@ -10,6 +10,10 @@ namespace sparselt {
 /// The name of the operation's function, such as "matmul".
 std::string_view getName(Operation operation);
 
+inline std::string_view getName(const Signature &signature) {
+  return getName(signature.operation);
+}
+
 /// One function around one whole-matrix op, as MLIR text.
 std::string writeKernelSource(const Signature &signature);
 

@@ -30,6 +30,21 @@ std::string concat(const Pieces &...pieces) {
 
 std::string join(const Strings &items, std::string_view separator = ", ");
 
+/// Something for each axis that the operand has.
+template <typename Describe>
+std::string listAxes(const OperandType &type, Describe describe,
+                     std::string_view separator = ", ") {
+  Strings items;
+  for (Axis axis : {kBatch, kRows, kColumns})
+    if (type.has[axis])
+      items.push_back(describe(axis));
+  return join(items, separator);
+}
+
+/// A memref's type, and the attribute that states its facts.
+std::string writeType(const OperandType &type);
+std::string writeFacts(const OperandType &type);
+
 /// The name of the function's argument, such as "%bias".
 std::string getArgumentName(Role role);
 std::string_view getArgumentName(Scalar scalar);

@@ -58,6 +58,10 @@ typedef enum SPARSELT_INT {
   SPARSELT_E5M2,
   SPARSELT_E4M3_FNUZ,
   SPARSELT_E5M2_FNUZ,
+  /* Only for sparseltSpmm. A complex number has its real part first. */
+  SPARSELT_F64,
+  SPARSELT_COMPLEX_F32,
+  SPARSELT_COMPLEX_F64,
 } sparseltType;
 
 /* A hipStream_t or a cudaStream_t. NULL is the default stream. */
@@ -280,6 +284,108 @@ SPARSELT_API sparseltStatus sparseltGetSchedule(const sparseltProblem *problem,
 SPARSELT_API sparseltStatus sparseltSearchMatmul(
     const sparseltProblem *problem, void *workspace, size_t workspaceBytes,
     sparseltStream stream, int32_t iterations, int32_t *scheduleIndex);
+
+/*===----------------------------------------------------------------------===*\
+|* Matrices stored by rows; see docs/spmm.md
+\*===----------------------------------------------------------------------===*/
+
+typedef enum SPARSELT_INT {
+  /* Row i has the entries from offsets[i] to offsets[i + 1]. */
+  SPARSELT_CSR,
+  /* The same, where rows, columns and entries are those of square blocks. */
+  SPARSELT_BSR,
+  /* Entry j of row i is number j * rows + i. There are no offsets. */
+  SPARSELT_ELL,
+  /* Slice s is an ELL matrix of sliceHeight rows, with the entries from
+   * offsets[s] to offsets[s + 1]. MAGMA calls this SELL-P. */
+  SPARSELT_SLICED_ELL,
+} sparseltRowFormat;
+
+/* All arrays are in device memory. Fields that a format lacks stay 0. */
+typedef struct {
+  sparseltRowFormat format;
+  /* F32, F64, COMPLEX_F32 or COMPLEX_F64. */
+  sparseltType type;
+  /* In elements, for BSR too. At most 2^30. */
+  int64_t rows, columns;
+  /* The stored elements, or for BSR blocks. Below 2^31. */
+  int64_t entries;
+  const void *values;
+  /* In both kinds of ELL, a column below `indexBase` marks padding. */
+  const int32_t *columnIndices;
+  const int32_t *offsets;
+  /* 0 or 1: the number of the first column, and of the first entry. */
+  int32_t indexBase;
+  int32_t blockSize;
+  /* If not 0, the elements of each block are stored column by column. */
+  int32_t hasColumnMajorBlocks;
+  int32_t sliceHeight;
+  /* The most entries in a row, or 0 if that is unknown. If it is small, the
+   * launch that balances long rows is saved. A wrong one only costs time. */
+  int64_t longestRow;
+} sparseltRowMatrix;
+
+/* Copies the indices to the host, after the stream's work, and fails with a
+ * message that names the first wrong one. `longestRow` may be NULL. */
+SPARSELT_API sparseltStatus sparseltCheckIndices(const sparseltRowMatrix *a,
+                                                 int64_t *longestRow,
+                                                 sparseltStream stream);
+
+/* Device memory whose element (i, j) lies i * rowStride + j * columnStride
+ * elements after `data`. Each column is a vector. If there are several, one of
+ * the strides is 1. */
+typedef struct {
+  void *data;
+  sparseltType type;
+  int64_t rows, columns, rowStride, columnStride;
+} sparseltVectors;
+
+typedef struct {
+  double real, imaginary;
+  /* If not NULL, device memory that holds the number instead, in A's type. */
+  const void *onDevice;
+} sparseltScalar;
+
+/* Calls sparseltCheckIndices first, and so waits for the stream. */
+#define SPARSELT_CHECK_INDICES 8u
+
+/* y = alpha * (A - shift * I) x + beta * y
+ *
+ * Start from sparseltInitSpmm. Later versions only append fields. */
+typedef struct {
+  size_t structSize;
+  sparseltRowMatrix a;
+  /* Both have A's type, and must not overlap. */
+  sparseltVectors x, y;
+  /* If alpha is 0, no NaN of A or x reaches y. If beta is 0, y is not read. A
+   * shift needs a square A. */
+  sparseltScalar alpha, beta, shift;
+  uint32_t flags;
+  /* If not NULL, the text of the schedule to use. */
+  const char *schedule;
+} sparseltSpmmProblem;
+
+/* alpha = 1, and all else 0. */
+static inline void sparseltInitSpmm(sparseltSpmmProblem *problem) {
+  memset(problem, 0, sizeof *problem);
+  problem->structSize = sizeof *problem;
+  problem->alpha.real = 1;
+}
+
+/* Compiles and loads the kernels, and tells how much workspace they need. Data
+ * pointers may be NULL, which stands for 16-byte aligned ones. */
+SPARSELT_API sparseltStatus
+sparseltPrepareSpmm(const sparseltSpmmProblem *problem, size_t *workspaceBytes);
+
+/* Queues the product, preparing it first if need be. Does not synchronise. With
+ * a NULL workspace it takes one from a pool, in the order of the stream. */
+SPARSELT_API sparseltStatus sparseltSpmm(const sparseltSpmmProblem *problem,
+                                         void *workspace, size_t workspaceBytes,
+                                         sparseltStream stream);
+
+/* The schedule that sparseltSpmm would use. Compiles nothing. */
+SPARSELT_API sparseltStatus sparseltGetSpmmSchedule(
+    const sparseltSpmmProblem *problem, sparseltScheduleInfo *info);
 
 /*===----------------------------------------------------------------------===*\
 |* For frameworks

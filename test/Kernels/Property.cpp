@@ -8,8 +8,6 @@
 #include "test/Support/Runner.h"
 #include "test/Support/TestTable.h"
 
-#include <cstdlib>
-
 namespace sparselt::test {
 namespace {
 
@@ -165,11 +163,6 @@ private:
   /// Whether the case is like a real layer, which the fastest kernels need.
   bool isTidy = false;
 };
-
-uint64_t getSetting(const char *variable, uint64_t fallback) {
-  const char *text = std::getenv(variable);
-  return text ? std::stoull(text) : fallback;
-}
 
 TEST_TABLE(Property) {
   uint64_t seed = getSetting("SPARSELT_TEST_SEED", 1);

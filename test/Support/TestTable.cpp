@@ -5,6 +5,7 @@
 #include "test/Support/Runner.h"
 
 #include <cstdio>
+#include <cstdlib>
 
 namespace sparselt::test {
 namespace {
@@ -45,6 +46,11 @@ void TestTable::add(const std::string &name, std::function<void()> body) const {
 
 void TestTable::add(const std::string &name, const Case &testCase) const {
   add(name, [testCase] { expectRight(testCase); });
+}
+
+uint64_t getSetting(const char *variable, uint64_t fallback) {
+  const char *text = std::getenv(variable);
+  return text ? std::stoull(text) : fallback;
 }
 
 void runTraced(const std::string &trace, const std::function<void()> &body) {

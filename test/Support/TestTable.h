@@ -52,6 +52,9 @@ std::string join(const First &first, const Rest &...rest) {
   return out.str();
 }
 
+/// The number in an environment variable.
+uint64_t getSetting(const char *variable, uint64_t fallback);
+
 /// Adds `trace` to any failure of `body`, thrown or not. Unless the output is
 /// brief, it is also printed at once, in case the process dies.
 void runTraced(const std::string &trace, const std::function<void()> &body);

@@ -18,6 +18,20 @@ def ConvertTilesToLanesPass
     "::mlir::scf::SCFDialect", "::mlir::vector::VectorDialect"];
 }
 
+def ConvertPatchesToLanesPass
+    : Pass<"convert-sparselt-patches-to-lanes", "::mlir::ModuleOp"> {
+  let summary = "Unrolls the ops on patches";
+  let description = [{
+    A patch becomes its elements, a product becomes fused multiply-adds, and an
+    exchange becomes `gpu.shuffle`s. Addresses have 64 bits.
+  }];
+  let dependentDialects = [
+    "::sparselt::SparseLtDialect", "::mlir::arith::ArithDialect",
+    "::mlir::complex::ComplexDialect", "::mlir::gpu::GPUDialect",
+    "::mlir::math::MathDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::vector::VectorDialect"];
+}
+
 def ConvertLanesToLLVMPass
     : Pass<"convert-sparselt-lanes-to-llvm", "::mlir::ModuleOp"> {
   let summary = "Lowers kernels to ROCDL or NVVM";

@@ -18,6 +18,7 @@ def SparseLt_Dialect : Dialect {
     - Ops without a prefix work on whole matrices, as tensors or memrefs.
     - `tile` ops run in a kernel, where all threads of a workgroup execute them
       together. `hopper` ops stand beside them, for sm_90a's asynchronous units.
+    - `patch` ops take their place for `spmm`, where each thread goes its own way.
     - `lane` ops are what a single thread executes.
 
     A sparse matrix is two ordinary operands. Its *values* hold two of every
@@ -239,6 +240,11 @@ def SparseLt_ElementType : AnyTypeOf<[F16, BF16, F32, I8, I32, F8E4M3FN, F8E5M2,
 
 def SparseLt_View : MemRefRankOf<[SparseLt_ElementType], [3]> {
   let summary = "memref of batches, rows and columns";
+}
+
+def SparseLt_AnyView : MemRefRankOf<[SparseLt_ElementType, F64, Complex<F32>,
+                                     Complex<F64>, I64, Index], [3]> {
+  let summary = SparseLt_View.summary;
 }
 
 #endif // SPARSELT_DIALECT_BASE_TD

@@ -4,9 +4,9 @@
 // in registers badly. An access of fewer than four bytes uses the low end of
 // one word. Every access is aligned to its size.
 //
-// A global address is the view's, plus a `base` that all lanes share, plus the
-// lane's own `offset`, all in bytes. An i32 offset must not be negative. A
-// shared address counts bytes from the start of the workgroup's shared memory.
+// A global address is the view's, plus a `base`, plus an `offset`, all in bytes.
+// An i32 offset must not be negative, and its base must be the same in all lanes.
+// A shared address counts bytes from the start of the workgroup's shared memory.
 //
 //===----------------------------------------------------------------------===//
 
@@ -35,7 +35,7 @@ def SparseLt_LaneLoadOp : SparseLt_LaneOp<"load", [AttrSizedOperandSegments]> {
         : !view -> vector<4xi32>
     ```
   }];
-  let arguments = (ins Arg<SparseLt_View, "", [MemRead]>:$view, I64:$base,
+  let arguments = (ins Arg<SparseLt_AnyView, "", [MemRead]>:$view, I64:$base,
                        SparseLt_Offset:$offset, I32Attr:$bytes,
                        Optional<I1>:$mask, Optional<I1>:$enable);
   let results = (outs SparseLt_Words:$words);
@@ -55,7 +55,7 @@ def SparseLt_LaneStoreOp : SparseLt_LaneOp<"store"> {
     ```
   }];
   let arguments = (ins SparseLt_Words:$words,
-                       Arg<SparseLt_View, "", [MemWrite]>:$view, I64:$base,
+                       Arg<SparseLt_AnyView, "", [MemWrite]>:$view, I64:$base,
                        SparseLt_Offset:$offset, I32Attr:$bytes,
                        Optional<I1>:$mask);
   let assemblyFormat = [{

@@ -281,7 +281,8 @@ def SparseLt_MatmulOp : SparseLt_MatrixOp<"matmul", "getOutputs().size()", [
 
 def SparseLt_YieldOp : SparseLt_Op<"yield", [
     Pure, ReturnLike, Terminator,
-    ParentOneOf<["MatmulOp", "TileEpilogueOp", "TileMapOp"]>]> {
+    ParentOneOf<["MatmulOp", "TileEpilogueOp", "TileMapOp", "SpmmOp",
+                 "PatchMapOp"]>]> {
   let summary = "Gives the results of an elementwise region";
   let description = [{ `sparselt.yield %result : f16` }];
   let arguments = (ins Variadic<AnyType>:$values);
@@ -299,7 +300,7 @@ def SparseLt_WorkspaceOp : SparseLt_Op<"workspace"> {
     ```
   }];
   let arguments = (ins Variadic<Index>:$sizes);
-  let results = (outs Res<SparseLt_View, "", [MemAlloc]>:$buffer);
+  let results = (outs Res<SparseLt_AnyView, "", [MemAlloc]>:$buffer);
   let assemblyFormat = "`(` $sizes `)` attr-dict `:` type($buffer)";
   let hasVerifier = 1;
 }

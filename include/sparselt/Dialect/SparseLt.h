@@ -4,6 +4,7 @@
 #define SPARSELT_DIALECT_SPARSELT_H
 
 #include "sparselt/Model/Instruction.h"
+#include "sparselt/Model/RowSchedule.h"
 #include "sparselt/Model/Schedule.h"
 
 #include "mlir/Bytecode/BytecodeOpInterface.h"
@@ -40,6 +41,17 @@ std::optional<int> getContiguousAxis(mlir::MemRefType view);
 
 /// Whether a view has stride 0 along one of its three dimensions.
 bool isBroadcast(mlir::MemRefType view, int dimension);
+
+/// The type of a complex number's parts; any other type itself.
+mlir::Type getPartType(mlir::Type number);
+
+/// The bytes of an element in memory, be it complex or an index.
+int getByteWidth(mlir::Type element);
+
+/// Whether an input of an epilogue is a scalar, or has rank 0.
+bool isOneNumber(mlir::Value input);
+
+Coord getPatchShape(mlir::Type patch);
 
 } // namespace sparselt
 

@@ -16,8 +16,14 @@ def RaisePass : Pass<"sparselt-raise", "::mlir::ModuleOp"> {
     a remark that says why.
 
     The sum may be widened to f32 or i32, and taken in any order.
+
+    A product with a matrix in `sparse_tensor`'s CSR or BSR encoding becomes a
+    `sparselt.spmm`. Such an argument becomes three: its offsets, its columns
+    and its values.
   }];
-  let dependentDialects = tensorDialects;
+  let dependentDialects = tensorDialects # [
+    "::mlir::bufferization::BufferizationDialect",
+    "::mlir::complex::ComplexDialect"];
 }
 
 def FuseEpiloguePass : Pass<"sparselt-fuse-epilogue"> {
@@ -50,9 +56,10 @@ def ConvertToLinalgPass : Pass<"convert-sparselt-to-linalg"> {
   let description = [{
     Each op becomes `linalg.generic` ops on the same tensors or memrefs, which
     upstream's passes lower for a CPU. A matmul sums its kept values in the
-    order of k, in f32 or i32.
+    order of k, in f32 or i32. An spmm sums each row in the order of its entries,
+    in an `scf.for` within the generic op.
   }];
   let dependentDialects = tensorDialects # [
-    "::mlir::math::MathDialect", "::mlir::memref::MemRefDialect",
-    "::mlir::scf::SCFDialect"];
+    "::mlir::complex::ComplexDialect", "::mlir::math::MathDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];
 }

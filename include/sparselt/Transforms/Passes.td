@@ -30,8 +30,12 @@ def TilePass : Pass<"sparselt-tile", "::mlir::ModuleOp"> {
     tile, loops over K with `tile.load` and `tile.mma`, and ends in a
     `tile.epilogue`. If it splits K through the workspace, it stores its sums
     instead, and a second kernel adds them in order and runs the epilogue.
+
+    An spmm's kernel works on `patch` ops. Before it, one kernel may repack the
+    dense matrix, and another sum the pieces of long rows.
   }];
-  let dependentDialects = kernelDialects # ["::mlir::NVVM::NVVMDialect"];
+  let dependentDialects = kernelDialects # [
+    "::mlir::complex::ComplexDialect", "::mlir::NVVM::NVVMDialect"];
 }
 
 def PipelineLoopsPass : Pass<"sparselt-pipeline-loops", "::mlir::ModuleOp"> {

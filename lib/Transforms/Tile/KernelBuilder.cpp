@@ -41,6 +41,12 @@ void KernelBuilder::overlapNeighbours(const Target &target) {
     awaitPreviousKernel(b);
 }
 
+void KernelBuilder::releaseNext(const Target &target) {
+  if (target.generation == Generation::Hopper)
+    NVVM::GriddepcontrolOp::create(b,
+                                   NVVM::GridDepActionKind::launch_dependents);
+}
+
 gpu::GPUFuncOp KernelBuilder::launch(Value workgroups, int cluster) {
   gpu::ReturnOp::create(b);
   Value one = arith::ConstantIndexOp::create(host, 1);

@@ -22,8 +22,12 @@ public:
   mlir::Value pass(const HostOperand &operand);
 
   /// Lets the kernel start before the one ahead of it in the stream has ended,
-  /// where the chip can. It must not have touched memory yet.
+  /// where the chip can. It must not have touched memory yet, unless that one
+  /// is known not to write it, and has called `releaseNext`.
   void overlapNeighbours(const Target &target);
+
+  /// Only lets the next kernel start early. This one starts as usual.
+  void releaseNext(const Target &target);
 
   /// Finishes the kernel, and launches `workgroups` of it.
   mlir::gpu::GPUFuncOp launch(mlir::Value workgroups, int cluster = 1);

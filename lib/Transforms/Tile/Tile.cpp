@@ -1,6 +1,7 @@
 //===- Tile.cpp - Turn ops on whole matrices into kernels over tiles ------===//
 
 #include "Transforms/KernelDialects.h"
+#include "Transforms/Rows/Spmm.h"
 #include "Transforms/Tile/KernelBuilder.h"
 #include "sparselt/Transforms/Passes.h"
 
@@ -18,6 +19,8 @@ static LogicalResult verifyTileable(DestinationStyleOpInterface op,
                                     ModuleOp module, const Target &target) {
   if (failed(verifyOnHost(op, module)) || failed(verifyAddressable(op)))
     return failure();
+  if (auto spmm = dyn_cast<SpmmOp>(*op))
+    return verifySchedule(spmm, target);
   auto matmul = dyn_cast<MatmulOp>(*op);
   return matmul && matmul.usesSum() ? verifySchedule(matmul, target)
                                     : success();
@@ -48,6 +51,8 @@ struct TilePass : sparselt::impl::TilePassBase<TilePass> {
         tileMatmul(matmul, *target, kernels);
       else if (auto quantize = dyn_cast<QuantizeOp>(op))
         tileQuantize(quantize, *target, kernels);
+      else if (auto spmm = dyn_cast<SpmmOp>(op))
+        tileSpmm(spmm, *target, kernels);
       else
         tilePacking(op, kernels);
       op->erase();

@@ -1,0 +1,147 @@
+//===- Choice.cpp - The schedule that suits an spmm -----------------------===//
+//
+// These kernels are bound by the caches, which deliver whole lines. So the
+// rules make neighbouring lanes read neighbouring bytes, and then let each
+// thread use what it has read as often as its registers allow. Their numbers
+// were measured on an H100.
+//
+//===----------------------------------------------------------------------===//
+
+#include "sparselt/Model/RowSchedule.h"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+using namespace sparselt;
+
+static constexpr int kAccessBytes = 16, kSectorBytes = 32;
+/// The threads that keep a compute unit busy.
+static constexpr int kBusyThreads = 256;
+
+static int64_t divideUp(int64_t number, int64_t divisor) {
+  return (number + divisor - 1) / divisor;
+}
+
+/// The next power of two from `number` on, but within these two.
+static int fit(int64_t number, int low, int high) {
+  return std::bit_ceil(uint64_t(std::clamp<int64_t>(number, low, high)));
+}
+
+namespace {
+class Chooser {
+public:
+  Chooser(const Target &target, const RowShape &shape)
+      : target(target), shape(shape), block(shape.blockSize),
+        bytes(shape.elementBytes),
+        meanLength(divideUp(shape.entries, std::max<int64_t>(shape.rows, 1))) {}
+
+  RowSchedule choose();
+
+private:
+  bool paysToRepack() const;
+  void shareAlongRows();
+  void shareAlongColumns();
+  void fillDevice();
+  int choosePiece() const;
+
+  /// The runs of a row of mean length.
+  int64_t countRuns() const { return meanLength * block / s.run; }
+  /// The threads that share a row of blocks.
+  double countThreadsPerRow() const {
+    return double(divideUp(block, s.rows)) * divideUp(shape.n, s.columns) *
+           s.depthLanes;
+  }
+  double countBusyThreads() const {
+    return target.throughput.computeUnits * kBusyThreads;
+  }
+
+  const Target &target;
+  const RowShape &shape;
+  int64_t block;
+  int bytes;
+  int64_t meanLength;
+  RowSchedule s;
+};
+} // namespace
+
+bool Chooser::paysToRepack() const {
+  // The copy needs a launch, and each of its rows must be used several times.
+  constexpr int kLeastUses = 4, kLeastGathers = 1 << 20;
+  double gatheredRows = double(shape.entries) * block;
+  if (!shape.denseIsColumnMajor || shape.n == 1 ||
+      gatheredRows < double(kLeastUses) * shape.k ||
+      gatheredRows * shape.n < kLeastGathers)
+    return false;
+  if (block * bytes < kSectorBytes)
+    return true;
+  // A wide panel also lets many lanes share the loads of a block.
+  return shape.n > 16 && (block * bytes <= 2 * kSectorBytes || bytes == 4);
+}
+
+/// For a row-major dense matrix: neighbouring lanes take neighbouring columns.
+void Chooser::shareAlongRows() {
+  int most = block <= 2 ? kAccessBytes / bytes : block < 16 ? 4 : 8;
+  s.columns = fit(shape.n, 1, bytes == 16 ? std::min(most, 4) : most);
+  int panel = block < 8 ? 256 / bytes : 64;
+  s.columnLanes =
+      fit(divideUp(shape.n, s.columns), 1, std::min(panel / s.columns, 16));
+  s.depthLanes = fit(countRuns() / 6, 1, 16 / s.columnLanes);
+}
+
+/// For a column-major one: they take neighbouring runs.
+void Chooser::shareAlongColumns() {
+  s.columns = fit(shape.n, 1, bytes == 16 ? 4 : 8);
+  s.columnLanes = fit(divideUp(shape.n, s.columns), 1, 8);
+  if (shape.n == 1)
+    s.depthLanes = fit(divideUp(countRuns(), 4), 1, 32);
+  else
+    s.depthLanes = fit(countRuns() / 4, 1,
+                       s.columnLanes == 1 && block >= 8 * s.run ? 16 : 8);
+}
+
+/// With few rows, more threads share each.
+void Chooser::fillDevice() {
+  while (s.depthLanes * s.columnLanes < target.waveSize &&
+         s.depthLanes * s.unroll < countRuns() &&
+         shape.rows * countThreadsPerRow() < 4 * countBusyThreads())
+    s.depthLanes *= 2;
+}
+
+int Chooser::choosePiece() const {
+  // Usual rows stay whole, unless they are too few to keep the device busy.
+  double share = shape.entries * countThreadsPerRow() / countBusyThreads();
+  int64_t usual = std::min<double>(4 * meanLength, share);
+  int piece = fit(std::max(usual, 256 / block), 16, 1 << 16);
+  return (shape.longestRow ? shape.longestRow : shape.entries) > piece ? piece
+                                                                       : 0;
+}
+
+RowSchedule Chooser::choose() {
+  s.rows = divideUp(block, divideUp(block, 8));
+  s.run = block * bytes <= kAccessBytes ? block
+                                        : std::gcd(block, kAccessBytes / bytes);
+  s.repack = paysToRepack();
+  if (shape.n > 1 && (s.repack || !shape.denseIsColumnMajor))
+    shareAlongRows();
+  else
+    shareAlongColumns();
+
+  int perStep = s.run * (s.rows + s.columns);
+  s.unroll = perStep == 2 ? 4 : perStep * bytes <= 64 ? 2 : 1;
+  if (shape.isInterleaved) {
+    s.depthLanes = 1;
+    s.unroll *= 2;
+  }
+  fillDevice();
+  int threads =
+      s.rows * s.columns * bytes == 256 && s.columnLanes > 1 ? 256 : 128;
+  s.rowLanes = std::max(threads / s.columnLanes / s.depthLanes, 1);
+  s.piece = choosePiece();
+  return s;
+}
+
+RowSchedule sparselt::chooseSchedule(const Target &target,
+                                     const RowShape &shape) {
+  return Chooser(target, shape).choose();
+}

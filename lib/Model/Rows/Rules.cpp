@@ -1,0 +1,49 @@
+//===- Rules.cpp - The text of an spmm's schedule, and its rules ----------===//
+
+#include "Model/Family.h"
+#include "Model/Fields.h"
+#include "sparselt/Model/RowSchedule.h"
+
+using namespace sparselt;
+
+static constexpr Field<RowSchedule> kFields[] = {
+    {"", &RowSchedule::rows},         {"x", &RowSchedule::columns},
+    {"x", &RowSchedule::run},         {"/l", &RowSchedule::rowLanes},
+    {"x", &RowSchedule::columnLanes}, {"x", &RowSchedule::depthLanes},
+    {"/u", &RowSchedule::unroll},     {"/p", &RowSchedule::piece},
+    {"/r", &RowSchedule::repack}};
+
+std::string sparselt::toString(const RowSchedule &schedule) {
+  return printFields(schedule, kFields);
+}
+
+std::optional<RowSchedule> sparselt::parseRowSchedule(std::string_view text) {
+  RowSchedule schedule;
+  return parseFields(text, schedule, kFields) ? std::optional(schedule)
+                                              : std::nullopt;
+}
+
+std::optional<std::string> sparselt::findBrokenRule(const Target &target,
+                                                    int64_t blockSize,
+                                                    const RowSchedule &s) {
+  for (int number : {s.rows, s.columns, s.run, s.unroll})
+    if (number < 1 || number > 16)
+      return "the patch, the run and the unrolling must be from 1 to 16";
+  if (s.rows > blockSize || blockSize % s.run)
+    return "a patch must not be taller than a block, and the run must divide "
+           "the block size";
+  if (s.rows * s.columns + s.unroll * s.run * (s.rows + s.columns) > 256)
+    return "a thread can hold at most 256 elements";
+  for (int lanes : {s.rowLanes, s.columnLanes, s.depthLanes})
+    if (lanes < 1 || lanes > 1024 || !isPowerOfTwo(lanes))
+      return "the lanes must be powers of two, up to 1024";
+  if (s.depthLanes > target.waveSize || s.getThreads() % target.waveSize ||
+      s.getThreads() > 1024)
+    return "a workgroup must be whole waves, of at most 1024 threads in all, "
+           "and the depth lanes must fit one";
+  if (s.piece < 0 || s.piece > 1 << 20 || (s.piece && !isPowerOfTwo(s.piece)))
+    return "a piece must be 0, or a power of two up to 2^20";
+  if (s.repack != 0 && s.repack != 1)
+    return "repack must be 0 or 1";
+  return std::nullopt;
+}

@@ -1,0 +1,429 @@
+//===- Spmm.cpp - The kernels of sparselt.spmm ----------------------------===//
+//
+// A workgroup takes some patches within one panel of the result's columns.
+// Panels come one after another, so that the cache holds that of the dense
+// matrix. Up to two launches prepare for the one that writes the result:
+//
+//  - One repacks the dense matrix, so that a small block's rows of it fill
+//    whole lines of the cache.
+//  - One balances long rows. The positions of all rows are cut into pieces of
+//    one length, and each piece that starts within a long row is summed as far
+//    as that row goes. The row's own threads then only sum its head, and add
+//    the pieces in order.
+//
+// Both write to the workspace, which has a batch for each panel: first the
+// repacked rows, then a slice's rows for each piece.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Transforms/Rows/Spmm.h"
+#include "Support/Numbers.h"
+#include "Transforms/Rows/Entries.h"
+#include "sparselt/Model/LaunchDescription.h"
+
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/TypeUtilities.h"
+
+#include <numeric>
+
+using namespace mlir;
+using namespace sparselt;
+
+namespace {
+
+/// What the launches of one op share on the host. Sizes are indices.
+struct Plan {
+  Plan(SpmmOp op, const Target &target, SymbolTable &kernels);
+
+  SpmmOp op;
+  const Target &target;
+  SymbolTable &kernels;
+  RowSchedule schedule;
+  Emitter host;
+  HostOperand dense;
+  int block;
+  Int k, blockRows, panels, pieces;
+  std::optional<HostOperand> workspace;
+};
+
+/// A kernel whose threads each sum a patch of some row of blocks. For the
+/// kernel of pieces, such a row is one row of a slice within one piece.
+class RowKernel {
+public:
+  RowKernel(Plan &plan, StringRef name, const RowSchedule &schedule, Int rows);
+
+  /// The products of this thread's patch over `positions`, as far as they fall
+  /// to it among the depth lanes.
+  Value sumProducts(Positions positions, Int rowInSlice);
+
+  /// Adds this thread's share of the sums of pieces.
+  Value addPieces(Value sums, Positions pieces, Int rowInSlice);
+
+  /// This thread's patch in the workspace, for a row within a piece.
+  Patch getPiecePatch(Int piece, Int rowInSlice);
+
+  /// This thread's patch in the block that starts at `first`.
+  Patch getPatch(Int batch, Int first, Int column);
+
+  /// Of a store within the block of `patch`; 0 unless `stores`.
+  Int getEnd(const Patch &patch, Int stores) {
+    return (stores & isLive).select(patch.origin.row - rowInBlock + block, 0);
+  }
+
+  void launch() { kernel.launch(workgroups); }
+
+  KernelBuilder kernel;
+  Emitter &b = kernel.b;
+  SpmmOp op;
+  RowSchedule schedule;
+  int block;
+  Int zero = Int::i32(b, 0);
+  Value values, dense, workspace;
+  Entries entries;
+
+  DepthLanes depth{1, 1, zero};
+  /// Threads past the last row stay for the exchanges, and take that row.
+  Int row = zero, isLive = zero, rowInBlock = zero;
+  Int panel = zero, columnInPanel = zero, column = zero;
+
+private:
+  void place(Plan &plan, Int rows);
+  Value loadDense(Int first, Value mask);
+
+  Value workgroups;
+  Int firstPieceRow = zero;
+};
+
+} // namespace
+
+/// Makes a size of the host an argument of the kernel.
+static Int passSize(KernelBuilder &kernel, Int size) {
+  Type narrow = kernel.b.getI32Type();
+  if (std::optional<int64_t> known = getConstantIntValue(Value(size)))
+    return Int::i32(kernel.b, *known);
+  return Int(kernel.b, kernel.pass(size)).to(narrow);
+}
+
+Plan::Plan(SpmmOp op, const Target &target, SymbolTable &kernels)
+    : op(op), target(target), kernels(kernels),
+      schedule(op.getSchedule()->getValue()), host(op.getLoc(), op),
+      dense(getRowOperand(op, op.getDenseMutable())), block(op.getBlockSize()),
+      k(dense.emitSize(host, 1)),
+      blockRows(getRowOperand(op, op.getOutputsMutable()[0])
+                    .emitSize(host, 1)
+                    .ceilDiv(block)),
+      panels(dense.emitSize(host, 2).ceilDiv(schedule.getPanel())),
+      pieces(Int::constant(host, 0, host.getIndexType())) {
+  // The rows of ELL are all of one length.
+  if (!op.getOffsets())
+    schedule.piece = 0;
+  if (schedule.piece) {
+    Int entries = getRowOperand(op, op.getValuesMutable()).emitSize(host, 0);
+    Int one = Int::constant(host, 1, host.getIndexType());
+    // The launch of the rows relies on that of the pieces to come before it.
+    Int count = entries.ceilDiv(int64_t(schedule.piece) * op.getSlice());
+    pieces = count.maxUnsigned(one) *
+             host.createOrFold<arith::MinUIOp>(blockRows, one);
+  }
+  if (!schedule.piece && !schedule.repack)
+    return;
+  Int rows = pieces * op.getSlice() * block + k * schedule.repack;
+  auto type = MemRefType::get(
+      {ShapedType::kDynamic, ShapedType::kDynamic, schedule.getPanel()},
+      op.getElementType());
+  workspace = HostOperand::get(
+      WorkspaceOp::create(host, type, ValueRange{panels, rows}));
+}
+
+static Value passWorkspace(const Plan &plan, KernelBuilder &kernel) {
+  // Its dynamic stride is a multiple of a panel's row.
+  int64_t align = std::gcd(LaunchDescription::kWorkspaceAlignment,
+                           plan.schedule.getPanel() *
+                               plan.dense.getView().getElementBytes());
+  return kernel.pass(plan.workspace->emitView(kernel.host),
+                     FactsAttr::get(kernel.b.getContext(), align, {}, 0));
+}
+
+//===----------------------------------------------------------------------===//
+// Summing rows
+//===----------------------------------------------------------------------===//
+
+RowKernel::RowKernel(Plan &plan, StringRef name, const RowSchedule &schedule,
+                     Int rows)
+    : kernel(plan.kernels, plan.op, name, schedule.getThreads()), op(plan.op),
+      schedule(schedule), block(plan.block),
+      values(kernel.pass(getRowOperand(op, op.getValuesMutable()))),
+      entries(op, kernel, passSize(kernel, plan.blockRows)) {
+  if (plan.workspace)
+    workspace = passWorkspace(plan, kernel);
+  dense = schedule.repack ? workspace : kernel.pass(plan.dense);
+  if (schedule.repack)
+    firstPieceRow = passSize(kernel, plan.k);
+  place(plan, rows);
+}
+
+void RowKernel::place(Plan &plan, Int rows) {
+  int strips = llvm::divideCeil(block, schedule.rows);
+  Int perPanel = (rows * strips).ceilDiv(schedule.rowLanes);
+  workgroups = perPanel * plan.panels;
+  Int workgroup = Int::blockId(b);
+  if (!isOneInteger(Value(plan.panels))) {
+    Int count = passSize(kernel, perPanel);
+    panel = workgroup / count;
+    workgroup = workgroup % count;
+  }
+
+  // Neighbouring lanes read neighbours in the dense matrix.
+  int across = schedule.columnLanes, deep = schedule.depthLanes;
+  bool goesAcross =
+      View(dense).getFastAxis() == 1 && across * deep <= plan.target.waveSize;
+  Int thread = Int::threadId(b);
+  depth = {deep, goesAcross ? across : 1, zero};
+  depth.number = thread / depth.distance % deep;
+  columnInPanel = thread / (goesAcross ? 1 : deep) % across * schedule.columns;
+  column = panel * schedule.getPanel() + columnInPanel;
+
+  Int strip = workgroup * schedule.rowLanes + thread / (across * deep);
+  Int count = passSize(kernel, rows);
+  isLive = strip / strips < count;
+  row = (strip / strips).min(count - 1);
+  rowInBlock = strip % strips * schedule.rows;
+}
+
+Patch RowKernel::getPatch(Int batch, Int first, Int column) {
+  return {{batch, first + rowInBlock, column},
+          {schedule.rows, schedule.columns},
+          {std::gcd(schedule.rows, block), schedule.columns}};
+}
+
+Patch RowKernel::getPiecePatch(Int piece, Int rowInSlice) {
+  Int first = entries.getEntry(piece, rowInSlice) * block + firstPieceRow;
+  return getPatch(panel, first, columnInPanel);
+}
+
+Value RowKernel::loadDense(Int first, Value mask) {
+  Coord shape{schedule.run, schedule.columns};
+  if (schedule.repack)
+    return Patch{{panel, first, columnInPanel}, shape}.load(
+        b, dense, Edge::Inside, Edge::Inside, mask);
+  return Patch{{zero, first, column}, shape}.load(
+      b, dense, Edge::Inside,
+      View(dense).getEdge(1, schedule.getPanel(), Edge::Clamp), mask);
+}
+
+Value RowKernel::sumProducts(Positions positions, Int rowInSlice) {
+  int runs = block / schedule.run, step = depth.count * schedule.unroll;
+  Int end = isLive.select(positions.count, 0) * runs;
+  auto getEntry = [&](Int run) {
+    return entries.getEntry(positions.first + run / runs, rowInSlice);
+  };
+  // Columns are loaded a step ahead, so that a step waits for memory only once.
+  auto loadColumns = [&](Int first) {
+    Values columns;
+    for (int ahead = 0; ahead < step; ahead += depth.count) {
+      Int run = first + ahead;
+      columns.push_back(entries.loadColumn(getEntry(run), run < end));
+    }
+    return columns;
+  };
+
+  auto multiply = [&](Int first, ValueRange carried) {
+    Values next = loadColumns(first + step), blocks, masks;
+    for (int index : llvm::seq(schedule.unroll)) {
+      Int run = first + index * depth.count;
+      Value isInside = index ? Value(run < end) : Value();
+      masks.push_back(
+          both(b, isInside, entries.isPresent({b, carried[index]})));
+      Patch patch{{getEntry(run), rowInBlock, run % runs * schedule.run},
+                  {schedule.rows, schedule.run}};
+      blocks.push_back(patch.load(
+          b, values, View(values).getEdge(0, schedule.rows, Edge::Clamp),
+          Edge::Inside, masks.back()));
+    }
+    Values gathered;
+    for (int index : llvm::seq(schedule.unroll)) {
+      Int within = (first + index * depth.count) % runs * schedule.run;
+      gathered.push_back(
+          loadDense(entries.dropBase({b, carried[index]}) * block + within,
+                    masks[index]));
+    }
+    Value sums = carried.back();
+    for (auto [lhs, rhs] : llvm::zip_equal(blocks, gathered))
+      sums = PatchMultiplyOp::create(b, lhs, rhs, sums);
+    next.push_back(sums);
+    return next;
+  };
+  Values carried = loadColumns(depth.number);
+  carried.push_back(PatchZeroOp::create(
+      b, getPatch(zero, zero, zero).getType(op.getElementType())));
+  return emitFor(b, depth.number, end, step, carried, multiply)
+      ->getResults()
+      .back();
+}
+
+Value RowKernel::addPieces(Value sums, Positions pieces, Int rowInSlice) {
+  // One row may have thousands of pieces, so many loads should be in flight.
+  constexpr int kWordsInFlight = 16;
+  int words =
+      schedule.rows * schedule.columns * View(values).getElementBytes() / 4;
+  int step = depth.count * std::max(kWordsInFlight / words, 1);
+  auto add = [&](Int first, ValueRange carried) {
+    Values loaded;
+    for (int ahead = 0; ahead < step; ahead += depth.count) {
+      Int piece = first + ahead;
+      loaded.push_back(
+          getPiecePatch(pieces.first + piece, rowInSlice)
+              .load(b, workspace,
+                    block % schedule.rows ? Edge::Clamp : Edge::Inside,
+                    Edge::Inside,
+                    ahead ? Value(piece < pieces.count) : Value()));
+    }
+    Value total = carried[0];
+    for (Value patch : loaded)
+      total = addPatches(b, total, patch);
+    return Values{total};
+  };
+  return emitFor(b, depth.number, pieces.count, step, sums, add)->getResult(0);
+}
+
+//===----------------------------------------------------------------------===//
+// The launches
+//===----------------------------------------------------------------------===//
+
+static void launchRepacking(Plan &plan) {
+  // Eight threads go down a column, and so read a whole line of the cache.
+  constexpr int kLanesDown = 8, kLeastThreads = 256;
+  const RowSchedule &schedule = plan.schedule;
+  int across = std::min(schedule.columnLanes, kLeastThreads / kLanesDown);
+  int rounds = schedule.columnLanes / across;
+  Coord shape{16 / plan.dense.getView().getElementBytes(), schedule.columns};
+  int height = kLeastThreads / across * shape.row;
+  KernelBuilder kernel(plan.kernels, plan.op, "sparselt_repack", kLeastThreads);
+  Emitter &b = kernel.b;
+  kernel.overlapNeighbours(plan.target);
+  Value dense = kernel.pass(plan.dense);
+  Value workspace = passWorkspace(plan, kernel);
+
+  Int k = emitSize(b, dense, 1), count = k.ceilDiv(height);
+  Int thread = Int::threadId(b), part = Int::blockId(b) / count;
+  Int down = thread / (kLanesDown * across) * kLanesDown + thread % kLanesDown;
+  Int row = Int::blockId(b) % count * height + down * shape.row;
+  Int panel = part / rounds;
+  Int column =
+      (part % rounds * across + thread / kLanesDown % across) * shape.col;
+  Origin from{Int::i32(b, 0), row, panel * schedule.getPanel() + column};
+  Value patch = Patch{from, shape}.load(b, dense, Edge::Clamp, Edge::Clamp);
+  Patch{{panel, row, column}, shape, {1, shape.col}}.store(b, patch, workspace,
+                                                           k);
+  kernel.launch(plan.k.ceilDiv(height) * plan.panels * rounds);
+}
+
+static void launchPieces(Plan &plan) {
+  // More lanes share a piece than a row, unless that would part the
+  // neighbouring rows of a slice. But each wave has to search, so there should
+  // be few.
+  constexpr int kMostSteps = 16;
+  RowSchedule wide = plan.schedule;
+  int64_t runs = int64_t(wide.piece) * plan.block / wide.run;
+  while (!plan.op.isPadded() &&
+         wide.depthLanes * wide.columnLanes < plan.target.waveSize &&
+         runs > kMostSteps * wide.depthLanes * wide.unroll) {
+    wide.depthLanes *= 2;
+    wide.rowLanes /= 2;
+  }
+  RowKernel k(plan, "sparselt_spmm_pieces", wide,
+              plan.pieces * plan.op.getSlice());
+  k.kernel.releaseNext(plan.target);
+  Int piece = k.row / k.entries.getHeight();
+  Int rowInSlice = k.row % k.entries.getHeight(), start = piece * wide.piece;
+  int team = std::min(wide.depthLanes * wide.columnLanes, plan.target.waveSize);
+  Positions row = k.entries.findPositions(k.entries.findSlice(start, team));
+  Int isLong = k.entries.isCut(row, wide.piece);
+  isLong = isLong & (start > row.first - 1);
+  Int left = (row.count - (start - row.first)).min(wide.piece);
+  Value sums = k.sumProducts({start, isLong.select(left, 0)}, rowInSlice);
+
+  Patch patch = k.getPiecePatch(piece, rowInSlice);
+  Reduction reduction(k.b, patch, k.depth, /*fastAxis=*/1);
+  reduction.part.store(k.b, reduction.emit(k.b, sums), k.workspace,
+                       k.getEnd(patch, isLong & reduction.isFirst));
+  k.launch();
+}
+
+/// The inputs of the epilogue, for the elements of `part`.
+static Values loadInputs(RowKernel &k, const Patch &part) {
+  MutableOperandRange operands = k.op.getInputsMutable();
+  Values inputs;
+  for (OpOperand &input : operands) {
+    if (!isa<MemRefType>(input.get().getType())) {
+      inputs.push_back(k.kernel.pass(input.get()));
+      continue;
+    }
+    Value view = k.kernel.pass(getRowOperand(k.op, input));
+    inputs.push_back(isOneNumber(input.get()) ? loadNumber(k.b, view, k.zero)
+                                              : view);
+  }
+  for (auto [input, guard] : llvm::zip_equal(inputs, k.op.getGuards()))
+    if (isa<MemRefType>(input.getType()))
+      input = part.load(k.b, input, Edge::Clamp, Edge::Clamp,
+                        guard < 0 ? Value()
+                                  : numbers::isNonZero(k.b, inputs[guard]));
+  return inputs;
+}
+
+/// The sums of this thread's row, as far as they fall to it.
+static Value sumRow(RowKernel &k, const Target &target) {
+  Int rowInSlice = k.row % k.entries.getHeight();
+  Positions row = k.entries.findPositions(k.row / k.entries.getHeight());
+  int piece = k.schedule.piece;
+  if (!piece)
+    return k.sumProducts(row, rowInSlice);
+  Int isLong = k.entries.isCut(row, piece), first = row.first.ceilDiv(piece);
+  Int head = isLong.select(first * piece - row.first, row.count);
+  Value sums = k.sumProducts({row.first, head}, rowInSlice);
+  k.kernel.overlapNeighbours(target);
+  return k.addPieces(sums, {first, (row.count - head).ceilDiv(piece)},
+                     rowInSlice);
+}
+
+static void launchRows(Plan &plan) {
+  SpmmOp op = plan.op;
+  RowKernel k(plan, "sparselt_spmm", plan.schedule, plan.blockRows);
+  if (!plan.schedule.piece)
+    k.kernel.overlapNeighbours(plan.target);
+  Values outputs;
+  for (OpOperand &output : op.getOutputsMutable())
+    outputs.push_back(k.kernel.pass(getRowOperand(op, output)));
+  Patch patch = k.getPatch(k.zero, k.row * plan.block, k.column);
+  Reduction reduction(k.b, patch, k.depth, View(outputs[0]).getFastAxis());
+  const Patch &part = reduction.part;
+
+  // Where registers allow it, the inputs arrive while the row is summed.
+  bool loadsEarly = part.shape.row * part.shape.col <= 2;
+  Value sums = loadsEarly ? Value() : sumRow(k, plan.target);
+  Values operands = loadInputs(k, part);
+  operands.insert(
+      operands.begin(),
+      reduction.emit(k.b, loadsEarly ? sumRow(k, plan.target) : sums));
+  auto types = llvm::map_to_vector(outputs, [&](Value output) {
+    return part.getType(getElementTypeOrSelf(output));
+  });
+  auto map = PatchMapOp::create(k.b, types, operands);
+  IRMapping mapping;
+  op.getEpilogue().cloneInto(&map.getRegion(), mapping);
+
+  Int end = k.getEnd(patch, reduction.isFirst);
+  for (auto [result, output] : llvm::zip_equal(map.getResults(), outputs))
+    part.store(k.b, result, output, end);
+  k.launch();
+}
+
+void sparselt::tileSpmm(SpmmOp op, const Target &target, SymbolTable &kernels) {
+  Plan plan(op, target, kernels);
+  if (plan.schedule.repack)
+    launchRepacking(plan);
+  if (plan.schedule.piece)
+    launchPieces(plan);
+  launchRows(plan);
+}

@@ -1,0 +1,181 @@
+//===- Spmm.cpp - An spmm problem, checked and scheduled ------------------===//
+
+#include "Rows/Spmm.h"
+
+#include "Core/KernelCache.h"
+#include "Host/Buffers.h"
+
+#include <bit>
+#include <cinttypes>
+
+using namespace sparselt;
+using Place = SpmmSignature::Place;
+
+static bool isZeroOnHost(const sparseltScalar &scalar) {
+  return !scalar.onDevice && scalar.real == 0 && scalar.imaginary == 0;
+}
+
+Spmm::Spmm(const sparseltSpmmProblem &problem, const Context &context)
+    : problem(problem), a(problem.a) {
+  if (problem.flags & ~SPARSELT_CHECK_INDICES)
+    fail(SPARSELT_INVALID_ARGUMENT, "the flags %#x have an unknown bit",
+         problem.flags);
+  checkShapes();
+  x = describe("x", problem.x);
+  y = describe("y", problem.y);
+
+  auto values = reinterpret_cast<uintptr_t>(a.values);
+  bool hasBlocks = a.blockSize > 1;
+  signature = {
+      .x = x.type,
+      .y = y.type,
+      .valueAlignment = uint8_t(
+          hasBlocks ? 1 << std::countr_zero(values | OperandType::kMaxAlignment)
+                    : getBytes(a.element)),
+      .hasOffsets = a.hasOffsets(),
+      .hasColumnMajorBlocks = hasBlocks && a.hasColumnMajorBlocks,
+      .blockSize = a.blockSize,
+      .sliceHeight = a.sliceHeight,
+      .indexBase = a.indexBase,
+      .alpha = place("alpha", problem.alpha),
+      .beta = place("beta", problem.beta),
+      .shift = isZeroOnHost(problem.shift) ? Place::Absent
+                                           : place("the shift", problem.shift),
+      .schedule = schedule(context.target)};
+}
+
+void Spmm::checkShapes() const {
+  const sparseltVectors &in = problem.x, &out = problem.y;
+  checkSize("the columns of x", in.columns);
+  if (in.rows != a.columns || out.rows != a.rows || out.columns != in.columns)
+    fail(SPARSELT_INVALID_ARGUMENT,
+         "the shapes do not match: A is %" PRId64 " x %" PRId64
+         ", x is %" PRId64 " x %" PRId64 " and y is %" PRId64 " x %" PRId64,
+         a.rows, a.columns, in.rows, in.columns, out.rows, out.columns);
+  if (!isZeroOnHost(problem.shift) && a.rows != a.columns)
+    fail(SPARSELT_INVALID_ARGUMENT,
+         "a shift needs a square A, but it is %" PRId64 " x %" PRId64, a.rows,
+         a.columns);
+}
+
+Operand Spmm::describe(const char *name, const sparseltVectors &vectors) const {
+  if (vectors.type != a.type)
+    fail(SPARSELT_INVALID_ARGUMENT, "%s must have the type of A", name);
+  Operand operand = describeOperand(
+      {vectors.data, vectors.type, vectors.rowStride, vectors.columnStride},
+      {1, vectors.rows, vectors.columns},
+      {.name = name, .columns = Use::Tokens, .element = a.element});
+
+  // Facts that these kernels cannot use would only make more of them.
+  OperandType &type = operand.type;
+  type.hasSmallStrides = false;
+  if (vectors.columns == 1)
+    type.has[kColumns] = false;
+  if (!type.has[type.contiguous])
+    type.contiguous = kNumAxes;
+  type.log2Multiples[kRows] = std::min<int>(
+      type.log2Multiples[kRows], std::countr_zero(unsigned(a.blockSize)));
+  if (type.contiguous != kNumAxes)
+    type.alignment = std::min<int>(type.alignment,
+                                   getBytes(a.element)
+                                       << type.log2Multiples[type.contiguous]);
+  return operand;
+}
+
+Place Spmm::place(const char *name, const sparseltScalar &scalar) const {
+  if (reinterpret_cast<uintptr_t>(scalar.onDevice) % getBytes(a.element))
+    fail(SPARSELT_INVALID_ARGUMENT, "%s must be aligned to its size", name);
+  if (scalar.onDevice)
+    return Place::Device;
+  if (scalar.imaginary != 0 && !isComplex(a.element))
+    fail(SPARSELT_INVALID_ARGUMENT, "%s has an imaginary part, but A is real",
+         name);
+  return Place::Host;
+}
+
+RowSchedule Spmm::schedule(const Target &target) const {
+  if (!problem.schedule)
+    return chooseSchedule(target,
+                          {.elementBytes = getBytes(a.element),
+                           .blockSize = a.blockSize,
+                           .rows = a.countBlockRows(),
+                           .entries = a.entries,
+                           .k = a.columns,
+                           .n = problem.x.columns,
+                           .isInterleaved = a.isPadded(),
+                           .longestRow = a.longestRow,
+                           .denseIsColumnMajor = x.type.contiguous == kRows});
+  std::optional<RowSchedule> forced = parseRowSchedule(problem.schedule);
+  if (!forced)
+    fail(SPARSELT_INVALID_ARGUMENT,
+         "expected a schedule such as '4x8x4/l16x4x2/u1/p256/r0', but got '%s'",
+         problem.schedule);
+  if (auto rule = findBrokenRule(target, a.blockSize, *forced))
+    fail(SPARSELT_UNSUPPORTED, "the schedule '%s' breaks a rule: %s",
+         problem.schedule, rule->c_str());
+  return *forced;
+}
+
+std::span<const int64_t> Spmm::writeInputs(Inputs &inputs) const {
+  int64_t *next = inputs.data();
+  auto addArray = [&](const void *array, int64_t size) {
+    *next++ = reinterpret_cast<intptr_t>(array);
+    *next++ = size;
+  };
+  int parts = isComplex(a.element) ? 2 : 1;
+  auto addPart = [&](double part) {
+    *next++ = getBytes(a.element) / parts == 4
+                  ? std::bit_cast<uint32_t>(float(part))
+                  : std::bit_cast<int64_t>(part);
+  };
+  auto addScalar = [&](const sparseltScalar &scalar, Place place) {
+    if (place == Place::Device)
+      *next++ = reinterpret_cast<intptr_t>(scalar.onDevice);
+    for (int part = 0; place == Place::Host && part < parts; ++part)
+      addPart(part ? scalar.imaginary : scalar.real);
+  };
+
+  addArray(a.values, a.entries);
+  addArray(a.columnIndices, a.entries);
+  if (a.hasOffsets())
+    addArray(a.offsets, a.countSlices() + 1);
+  next = y.writeInputs(x.writeInputs(next));
+  addScalar(problem.alpha, signature.alpha);
+  addScalar(problem.beta, signature.beta);
+  addScalar(problem.shift, signature.shift);
+  if (signature.beta == Place::Host)
+    *next++ = !isZeroOnHost(problem.beta);
+  return {inputs.data(), next};
+}
+
+size_t Spmm::prepare() const {
+  if (isEmpty())
+    return 0;
+  Inputs inputs;
+  return getKernel(Driver::get(), signature)
+      .getWorkspaceBytes(writeInputs(inputs));
+}
+
+void Spmm::run(void *workspace, size_t workspaceBytes,
+               Driver::Stream stream) const {
+  if (problem.flags & SPARSELT_CHECK_INDICES)
+    checkIndices(a, stream);
+  if (isEmpty())
+    return;
+  a.requireArrays();
+  for (const Operand *operand : {&x, &y})
+    if (!operand->address && !operand->isEmpty())
+      fail(SPARSELT_INVALID_ARGUMENT, "%s must not be NULL", operand->name);
+  if (x.address == y.address && !x.isEmpty())
+    fail(SPARSELT_INVALID_ARGUMENT, "x and y must not overlap");
+
+  const Program &program = getKernel(Driver::get(), signature);
+  Inputs storage;
+  std::span<const int64_t> inputs = writeInputs(storage);
+  DeviceMemory pooled(nullptr, {stream});
+  if (!workspace) {
+    workspaceBytes = program.getWorkspaceBytes(inputs);
+    pooled.reset(workspace = allocateOnStream(workspaceBytes, stream));
+  }
+  program.run(inputs, workspace, workspaceBytes, stream);
+}

@@ -121,8 +121,7 @@ Value RegionWriter::narrow(Value x, ElementType type) {
   case E5M2FNUZ:
     x = saturate(x, "57344.0");
     break;
-  case F16:
-  case BF16:
+  default:
     break;
   }
   return emit(concat("arith.truncf ", x, " : f32 to ", getName(type)));

@@ -2,7 +2,7 @@
 
 #include "Rows/Source.h"
 
-#include "IR/Text.h"
+#include "IR/RegionWriter.h"
 
 using namespace sparselt;
 using Place = SpmmSignature::Place;
@@ -20,8 +20,7 @@ public:
                   join(guards), "]");
   }
   std::string getRegion() const {
-    return concat("{\n  ^bb0(", join(elements), "):\n    ",
-                  join(lines, "\n    "), "\n  }");
+    return region.finish(elements, {result}, {number});
   }
 
   /// The function's arguments that it needs besides x and y.
@@ -34,14 +33,18 @@ private:
                           const std::string &element);
   std::string addScalar(const std::string &name, Place place);
 
-  std::string emit(const std::string &op, const std::string &type);
+  std::string emit(const std::string &op, const std::string &type) {
+    return region.emit(concat(op, " : ", type));
+  }
   std::string emit(const char *op, const std::string &lhs,
                    const std::string &rhs);
   std::string emitIsNonZero(const std::string &value);
 
   bool hasParts;
   std::string number, part;
-  Strings names, types, guards, elements, lines;
+  Strings names, types, guards, elements;
+  RegionWriter region;
+  std::string result;
 };
 
 } // namespace
@@ -68,10 +71,9 @@ EpilogueWriter::EpilogueWriter(const SpmmSignature &signature)
 
   std::string kept = emit("mul", beta, y);
   std::string all = emit("add", emit("mul", alpha, product), kept);
-  std::string result =
+  result =
       emit(concat("arith.select ", emitIsNonZero(alpha), ", ", all, ", ", kept),
            number);
-  lines.push_back(concat("sparselt.yield ", result, " : ", number));
 }
 
 std::string EpilogueWriter::addInput(const std::string &name,
@@ -99,13 +101,6 @@ std::string EpilogueWriter::addScalar(const std::string &name, Place place) {
   std::string real = addArgument(name + "_re", part, part);
   std::string imaginary = addArgument(name + "_im", part, part);
   return emit(concat("complex.create ", real, ", ", imaginary), number);
-}
-
-std::string EpilogueWriter::emit(const std::string &op,
-                                 const std::string &type) {
-  std::string result = concat("%", int64_t(lines.size()));
-  lines.push_back(concat(result, " = ", op, " : ", type));
-  return result;
 }
 
 std::string EpilogueWriter::emit(const char *op, const std::string &lhs,

@@ -6,6 +6,7 @@ pruned model run dense. Without a GPU, run it under the simulator:
 """
 
 import argparse
+import copy
 import sys
 
 import torch
@@ -15,7 +16,6 @@ import sparselt
 import sparselt.torch
 
 TEXT = "Paris is the capital of France, and Rome is the capital of Italy."
-TOLERANCE = 0.01
 
 
 def main() -> None:
@@ -34,27 +34,28 @@ def main() -> None:
     tokenizer = transformers.AutoTokenizer.from_pretrained(name)
     tokens = tokenizer(TEXT, return_tensors="pt").input_ids.to(device)
 
-    def run(label: str) -> torch.Tensor:
+    def run(label: str, model: torch.nn.Module) -> torch.Tensor:
         with torch.no_grad():
             output = model(tokens, labels=tokens)
-        print(f"{label:<15} perplexity {output.loss.exp():10.1f}")
+        print(f"{label:<23} perplexity {output.loss.exp():8.1f}")
         logits: torch.Tensor = output.logits.float()
         return logits
 
-    run("original")
+    run("original", model)
     for layer in model.base_model.modules():
         if isinstance(layer, torch.nn.Linear):
             weight = layer.weight.detach()
             sparselt.prune(weight, out=weight)
-    dense = run("pruned, dense")
+    exact = run("pruned, dense float32", copy.deepcopy(model).float())
+    dense = run("pruned, dense float16", model)
     sparselt.torch.sparsify(model)
-    sparse = run("pruned, sparse")
+    sparse = run("pruned, sparse float16", model)
 
-    error = ((sparse - dense).norm() / dense.norm()).item()
-    print(f"The logits of the last two differ by {error:.2%}.")
+    of_dense, of_sparse = ((y - exact).norm() / exact.norm() for y in (dense, sparse))
+    print(f"Error of the logits: {of_dense:.2%} dense, and {of_sparse:.2%} sparse.")
     print("Pruning by magnitude is what ruins the perplexity; see docs/pytorch.md.")
-    if not error < TOLERANCE:
-        sys.exit("That is more than rounding explains.")
+    if not of_sparse < 3 * of_dense:
+        sys.exit("The sparse model differs by more than rounding explains.")
 
 
 if __name__ == "__main__":

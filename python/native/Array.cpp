@@ -3,6 +3,7 @@
 #include "Array.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 using namespace sparselt::python;
@@ -37,12 +38,26 @@ constexpr TypeName kTypes[] = {
     {SPARSELT_E4M3_FNUZ, "float8_e4m3fnuz", dtype_code::Float8_E4M3FNUZ, 8},
     {SPARSELT_E5M2_FNUZ, "float8_e5m2fnuz", dtype_code::Float8_E5M2FNUZ, 8}};
 
+sparseltType findType(nb::dlpack::dtype dtype) {
+  for (const TypeName &entry : kTypes)
+    if (dtype == nb::dlpack::dtype{uint8_t(entry.code), uint8_t(entry.bits), 1})
+      return entry.type;
+  return SPARSELT_NONE;
+}
+
 /// Calls `method` of the array's framework; see sparselt/_frameworks.py.
 template <typename... Args>
 nb::object ask(nb::handle array, const char *method, Args... args) {
   nb::object adopted =
       nb::module_::import_("sparselt._frameworks").attr("adopt")(array);
   return adopted[0].attr(method)(adopted[1], args...);
+}
+
+/// PyTorch appends a C++ stack trace.
+std::string takeFirstLineOfError() {
+  nb::python_error error;
+  std::string text = nb::str(error.value()).c_str();
+  return text.substr(0, text.find('\n'));
 }
 
 nb::tuple toTuple(Shape shape) {
@@ -76,7 +91,7 @@ Array::Array(nb::handle object, const char *name, Access access)
   if (!exchange)
     access == Write ? import<>() : import<nb::ro>();
   else if (exchange->view(object.ptr(), &tensor))
-    throw nb::python_error();
+    refuse("is no plain array in memory: " + takeFirstLineOfError());
   if (!tensor.data && getNumElements())
     refuse("has no memory");
 }
@@ -97,6 +112,12 @@ void Array::import() {
             .strides = const_cast<int64_t *>(exported.stride_ptr())};
 }
 
+int64_t Array::getStride(int axis) const {
+  // CuPy divides a negative stride in bytes as if it were unsigned.
+  int shift = std::countr_zero(unsigned(getElementBytes()) | 16);
+  return tensor.strides[axis] << shift >> shift;
+}
+
 int64_t Array::getNumElements() const {
   Shape shape = getShape();
   return std::reduce(shape.begin(), shape.end(), int64_t{1}, std::multiplies());
@@ -109,17 +130,15 @@ Extent Array::getExtent() const {
   Extent extent{first, first + getElementBytes()};
   for (int axis = 0; axis < tensor.ndim; ++axis) {
     int64_t reach =
-        (tensor.shape[axis] - 1) * tensor.strides[axis] * getElementBytes();
+        (tensor.shape[axis] - 1) * getStride(axis) * getElementBytes();
     (reach < 0 ? extent.begin : extent.end) += reach;
   }
   return extent;
 }
 
 sparseltType Array::getType() const {
-  for (const TypeName &entry : kTypes)
-    if (tensor.dtype ==
-        nb::dlpack::dtype{uint8_t(entry.code), uint8_t(entry.bits), 1})
-      return entry.type;
+  if (sparseltType type = findType(tensor.dtype))
+    return type;
   nb::raise_type_error(
       "%s must be float16, bfloat16, float32, int8, int32 or a float8, but is "
       "%s",
@@ -168,8 +187,8 @@ sparseltStream Array::getCurrentStream() const {
   if (isOnHost())
     return nullptr;
   if (!exchange)
-    return reinterpret_cast<sparseltStream>(nb::cast<uintptr_t>(
-        ask(object, "current_stream")));
+    return reinterpret_cast<sparseltStream>(
+        nb::cast<uintptr_t>(ask(object, "current_stream")));
   sparseltStream stream;
   if (exchange->getCurrentStream(tensor.device.device_type,
                                  tensor.device.device_id, &stream))
@@ -181,10 +200,16 @@ Array Array::copy(Shape shape) const {
   return {ask(object, "copy", toTuple(shape)), name};
 }
 
+Array Array::toOperand() const {
+  if (findType(tensor.dtype) ||
+      tensor.dtype.code == uint8_t(dtype_code::Complex))
+    return *this;
+  return {ask(object, "copy", toTuple(getShape()), "float32"), name};
+}
+
 Array Array::allocate(size_t bytes) const {
-  return {ask(object, "empty", nb::make_tuple(bytes),
-                                             "uint8"),
-          "the workspace", Write};
+  return {ask(object, "empty", nb::make_tuple(bytes), "uint8"), "the workspace",
+          Write};
 }
 
 void Array::refuse(const std::string &fault) const {

@@ -45,7 +45,7 @@ public:
   }
   Shape getShape() const { return {tensor.shape, size_t(tensor.ndim)}; }
   /// In elements.
-  Shape getStrides() const { return {tensor.strides, size_t(tensor.ndim)}; }
+  int64_t getStride(int axis) const;
   int64_t getNumElements() const;
   int getElementBytes() const { return tensor.dtype.bits / 8; }
   Extent getExtent() const;
@@ -68,6 +68,9 @@ public:
   /// from the array's framework, which reuses it in the stream's order.
   Array copy(Shape shape) const;
   Array allocate(size_t bytes) const;
+  /// A float32 copy if the array is of real numbers of a type that the C API
+  /// lacks, such as bool or float64. Otherwise the array itself.
+  Array toOperand() const;
 
   /// Raises a ValueError whose message is the name followed by `fault`.
   [[noreturn]] void refuse(const std::string &fault) const;

@@ -55,7 +55,7 @@ void Call::admit(const Array &array) {
 
 const Array &Call::keep(Array array) {
   admit(array);
-  return temporaries.emplace_back(std::move(array));
+  return temporaries.emplace_front(std::move(array));
 }
 
 bool Call::isClobbered(const Array &array,
@@ -77,8 +77,7 @@ sparseltMatrix Call::write(const Array &array, const Layout &layout,
   std::optional<sparseltMatrix> matrix = layout.describe(array);
   if (!matrix)
     array.refuse("must be contiguous along rows or columns, with evenly spaced "
-                 "rows, but has the strides " +
-                 toString(array.getStrides()));
+                 "rows");
   matrix->type = type ? type : array.getType();
   outputs.push_back({array.getExtent(), *matrix});
   return *matrix;

@@ -15,6 +15,8 @@
 #include "Layout.h"
 #include "Simulator.h"
 
+#include <forward_list>
+
 namespace sparselt::python {
 
 /// Raises the Python exception that stands for a failure.
@@ -42,6 +44,8 @@ public:
   const void *readFlat(const Array &array);
 
   void *allocate(size_t bytes);
+  /// Holds a temporary until the call is queued.
+  const Array &keep(Array array);
 
   /// Calls `work(stream)` without the GIL, and checks its status.
   template <typename Work>
@@ -64,7 +68,6 @@ private:
 
   void admit(const Array &array);
   bool isClobbered(const Array &array, const sparseltMatrix *elementwise) const;
-  const Array &keep(Array array);
 
   const Array &leader;
   sparseltStream stream;
@@ -72,7 +75,7 @@ private:
   std::vector<Output> outputs;
   /// For the simulator.
   std::vector<Extent> touched;
-  std::vector<Array> temporaries;
+  std::forward_list<Array> temporaries;
 };
 
 } // namespace sparselt::python

@@ -37,8 +37,7 @@ std::optional<sparseltMatrix> Layout::describe(const Array &array) const {
   int rank = shape.size();
   auto getStride = [&](int axis) -> int64_t {
     axis -= rank - array.getShape().size();
-    return axis < 0 || array.getShape()[axis] == 1 ? 0
-                                                   : array.getStrides()[axis];
+    return axis < 0 || array.getShape()[axis] == 1 ? 0 : array.getStride(axis);
   };
   int64_t rowStride = 0, columnStride = getStride(rank - 1);
   int64_t batchStride = hasBatches ? getStride(0) : 0;

@@ -168,9 +168,10 @@ void Matmul::addInputs(nb::handle xScale, const nb::tuple &arrays,
                    toString(array.getShape()));
     operands.add("x_scale", call.read(array, layout));
   }
-  for (size_t i = 0; i < arrays.size(); ++i)
-    operands.add('a', i,
-                 call.read({arrays[i], "an epilogue's operand"}, layout));
+  for (size_t i = 0; i < arrays.size(); ++i) {
+    Array array(arrays[i], "an epilogue's operand");
+    operands.add('a', i, call.read(call.keep(array.toOperand()), layout));
+  }
   for (size_t i = 0; i < numbers.size(); ++i)
     operands.add('n', i, nb::cast<float>(numbers[i]));
 }

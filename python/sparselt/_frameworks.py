@@ -49,16 +49,19 @@ class Framework:
     def new_outputs(
         self, x: Array, values: Array, flags: int, dtypes: Sequence[DType]
     ) -> list[Array]:
-        if not x.ndim or values.ndim < 2:
-            raise ValueError("x needs an axis, and the weight needs two")
-        rows = values.shape[-2]
-        shape = (*x.shape[:-1], rows // 2 if flags & _native.PAIRED else rows)
-        return [
-            self.empty(x, (), "float32")
-            if dtype is MAXIMUM
-            else self.empty(x, shape, dtype)
-            for dtype in dtypes
-        ]
+        try:
+            *tokens, _ = x.shape
+            rows = values.shape[-2]
+        except (ValueError, IndexError):
+            raise ValueError("x needs an axis, and the weight needs two") from None
+        shape = (*tokens, rows // 2 if flags & _native.PAIRED else rows)
+        outputs = []
+        for dtype in dtypes:
+            is_one = dtype is MAXIMUM
+            outputs.append(
+                self.empty(x, (), "float32") if is_one else self.empty(x, shape, dtype)
+            )
+        return outputs
 
     def matmul(
         self, problem: tuple[Any, ...], dtypes: Sequence[DType], out: list[Array] | None

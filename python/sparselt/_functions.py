@@ -20,7 +20,7 @@ _TEMPLATES = {
     "rint": "round({0})",
     "expit": "sigmoid({0})",
     "neg negative": "-{0}",
-    "pos positive": "{0}",
+    "pos positive float": "{0}",
     "square": "{0} * {0}",
     "reciprocal": "1 / {0}",
     "sign": "({0} > 0) - ({0} < 0)",

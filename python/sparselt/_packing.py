@@ -1,6 +1,7 @@
 """From dense weights to compressed ones, and back."""
 
 from dataclasses import dataclass
+from numbers import Real
 from typing import Literal
 
 from sparselt import _native
@@ -154,10 +155,14 @@ def compress(w: Array, *, dtype: DType = None, scale: Array | None = None) -> Pa
     """Packs a 2:4 weight of rows x k, or a stack of them. Waits for the device.
 
     `dtype`, which is int8, "fp8" or a float8, quantises it with a scale for each
-    row. A weight that is quantised already brings its `scale`.
+    row. A weight that is quantised already brings its `scale`: a number, or an
+    array with one value or with one for each row.
     """
     framework, w = adopt(w)
     _check_weight(w)
+    if isinstance(scale, Real):
+        number, scale = scale, framework.empty(w, (), "float32")
+        scale[...] = number
     if scale is not None:
         scale = scale_for_rows(scale, tuple(w.shape[:-1]))
     w, scale = adapt(w, scale)

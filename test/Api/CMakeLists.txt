@@ -3,6 +3,7 @@ sparselt_add_suite(sparselt-api-tests
   Arguments.cpp
   Compression.cpp
   FastAccumulation.cpp
+  Frameworks.cpp
   Fusions.cpp
   Library.cpp
   Logging.cpp

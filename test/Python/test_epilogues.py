@@ -100,6 +100,12 @@ def test_operands_broadcast(shape, layer):
     assert_rounds_to(layer(lambda y, b: b.exp() * y, a), a.double().exp() * layer.sums)
 
 
+def test_operands_of_other_types(layer):
+    mask, gains = randn(3, 40) > 0, randn(40).double()
+    y = layer(lambda y: torch.where(mask, y.float(), gains))
+    assert_rounds_to(y, torch.where(mask, layer.sums, gains))
+
+
 def test_a_changing_number_is_neither_stale_nor_in_the_text(layer):
     def epilogue(y):
         return y * gain + 2
@@ -156,7 +162,7 @@ def test_several_results(layer):
         (lambda y: sparselt.amax(y), TypeError, "first result must be elementwise"),
         (lambda y: y / sparselt.amax(y), TypeError, "not with a Maximum"),
         (lambda y: y + randn(7), ValueError, r"\(7,\), which does not broadcast"),
-        (lambda y: y + randn(40).double(), TypeError, "but is torch.float64"),
+        (lambda y: y + randn(40).cfloat(), TypeError, "but is torch.complex64"),
         (lambda y: sum((randn(40) for _ in range(40)), y), ValueError, "at most 32"),
     ],
 )

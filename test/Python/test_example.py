@@ -15,7 +15,7 @@ def test_example_on_a_tiny_model(tmp_path, monkeypatch, capsys):
     tokenizer.save_pretrained(tmp_path)
 
     monkeypatch.setattr(sys, "argv", ["example", str(tmp_path)])
-    runpy.run_path(ROOT / "examples/sparsify_llm.py", run_name="__main__")
+    runpy.run_path(f"{ROOT}/examples/sparsify_llm.py", run_name="__main__")
     printed = capsys.readouterr().out
     assert "fused 2 gated MLPs" in printed
-    assert float(re.search(r"differ by ([\d.]+)%", printed)[1]) < 1
+    assert float(re.search(r"([\d.]+)% sparse", printed)[1]) < 1

@@ -161,6 +161,7 @@ def test_errors_name_their_cause(w, p):
     refused(TypeError, "must come from sparselt.compress", x, w)
     refused(TypeError, "x must be bfloat16, but is float16", x.half(), p)
     refused(ValueError, r"\(6, 64\), which does not fit .* \(40, 72\)", x[:, :64], p)
+    refused(ValueError, "x is no plain array in memory: .*meta$", x.to("meta"), p)
     refused(ValueError, "x needs an axis", x[0, 0], p)
     refused(ValueError, r"bias has the shape \(39,\)", x, p, randn(39))
     refused(ValueError, r"out must have the shape \(6, 40\)", x, p, out=randn(5, 40))

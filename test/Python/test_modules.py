@@ -121,3 +121,9 @@ def test_other_gradients_are_an_error(run, dense):
     y = run(dense, randn(3, 72).requires_grad_())
     with pytest.raises(NotImplementedError, match="gradients for the input and bias"):
         y.sum().backward()
+
+
+def test_forward_mode_is_an_error(dense):
+    layer, x = SparseLinear.from_dense(dense), randn(3, 72)
+    with pytest.raises(NotImplementedError, match="forward-mode"):
+        torch.func.jvp(layer, (x,), (x,))

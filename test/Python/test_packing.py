@@ -100,7 +100,7 @@ def test_every_e4m3_number_runs_on_every_device(kind):
     w = torch.zeros(256, 8, dtype=torch.uint8)
     w[:, 1] = torch.arange(256)
     w = w.view(kind).to(DEVICE)
-    p = sparselt.compress(w, scale=torch.tensor(3.0, device=DEVICE))
+    p = sparselt.compress(w, scale=3)
     assert p.dtype == fp8()
     is_lossy = kind == torch.float8_e4m3fnuz and kind != fp8()
     expected = w.float().to(fp8()) if is_lossy else w

@@ -81,10 +81,11 @@ def test_what_it_skips():
         "unwanted": "`skip`",
         "subclass": "a Subclass",
         "odd": "no multiple of 8",
+        "encoder.self_attn": "MultiheadAttention is no nn.Linear",
         "encoder.linear1": "read its weight",
     }.items():
         assert reason in report.skipped[name]
-        assert isinstance(model.get_submodule(name), nn.Linear)
+        assert not isinstance(model.get_submodule(name), SparseLinear)
 
 
 class Doubled(MLP):

@@ -9,6 +9,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.autograd import forward_ad
 
 from sparselt._frameworks import MAXIMUM, DType, Framework, Shape, name_of, register
 from sparselt._packing import Packed, decompress
@@ -30,6 +31,8 @@ def _is_watched(x: Tensor, others: Sequence[Any]) -> bool:
         or torch._C._is_tracing()
     ):
         return True
+    if forward_ad._current_level >= 0:
+        raise NotImplementedError("sparselt has no forward-mode gradients")
     if torch.is_grad_enabled():
         for tensor in (x, *others):
             if tensor is not None and getattr(tensor, "requires_grad", False):
@@ -41,7 +44,8 @@ class Torch(Framework):
     def empty(self, like: Tensor, shape: Shape, dtype: DType) -> Tensor:
         if type(dtype) is not torch.dtype:
             dtype = _to_dtype(dtype)
-        return like.new_empty(shape, dtype=dtype)
+        # PyTorch parses a size faster by keyword.
+        return like.new_empty(size=shape, dtype=dtype)
 
     def copy(self, array: Tensor, shape: Shape, dtype: DType = None) -> Any:
         return super().copy(array.detach(), shape, dtype)

@@ -82,14 +82,22 @@ def _find_reason(model: nn.Module, name: str, shared: set[str]) -> str | None:
     return None
 
 
+def _may_multiply(module: nn.Module) -> bool:
+    """Whether it has matrices of its own, as GPT-2's layers and stacked experts do."""
+    return not isinstance(module, nn.Embedding) and any(
+        parameter.ndim in (2, 3) for parameter in module.parameters(recurse=False)
+    )
+
+
 def _choose(model: nn.Module, skip: list[str], report: Report) -> dict[str, list[str]]:
     """The children to convert, by their parents' names."""
     shared = _find_shared(model)
     families: dict[str, list[str]] = {}
     for name, module in model.named_modules():
         if not isinstance(module, nn.Linear):
-            continue
-        if any(fnmatchcase(name, pattern) for pattern in skip):
+            if _may_multiply(module):
+                report.skipped[name] = f"{type(module).__name__} is no nn.Linear"
+        elif any(fnmatchcase(name, pattern) for pattern in skip):
             report.skipped[name] = "it matches `skip`"
         elif reason := _find_reason(model, name, shared):
             report.skipped[name] = reason

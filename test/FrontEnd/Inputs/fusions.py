@@ -22,7 +22,9 @@ def to_f32(value):
 
 
 def draw_row():
-    groups = [[random.randint(1, 3), -random.randint(1, 3), 0, 0] for _ in range(K // 4)]
+    groups = [
+        [random.randint(1, 3), -random.randint(1, 3), 0, 0] for _ in range(K // 4)
+    ]
     return [value for group in groups for value in random.sample(group, 4)]
 
 

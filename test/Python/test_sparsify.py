@@ -104,6 +104,11 @@ class ScaledInTraining(MLP):
         return self.w2(hidden / 2 if self.training else hidden)
 
 
+class Wrapped(MLP):
+    def __call__(self, x):
+        return -super().__call__(x)
+
+
 class Unused(MLP):
     def forward(self, x):
         return self.w2(self.w1(x) * self.w1(x))
@@ -121,6 +126,7 @@ def hooked():
         Doubled,
         Residual,
         ScaledInTraining,
+        Wrapped,
         Unused,
         hooked,
         lambda: MLP(nn.Softmax(-1)),

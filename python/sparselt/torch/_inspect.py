@@ -135,6 +135,7 @@ def find_gating(module: nn.Module) -> Gating | None:
     layers = {n: c for n, c in module.named_children() if isinstance(c, nn.Linear)}
     if (
         len(layers) not in (2, 3)
+        or type(module).__call__ is not nn.Module.__call__
         or len(inspect.signature(module.forward).parameters) != 1
         or any(is_hooked(each) for each in module.modules())
         or any(find_obstacle(module, name) for name in layers)

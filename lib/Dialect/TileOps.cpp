@@ -75,11 +75,22 @@ LogicalResult TileLargestOp::verify() {
                  "a tile of f32, and an f32 of scratch for each 32 threads");
 }
 
-LogicalResult TileMaximizeOp::verify() {
-  if (!getTile().getType().getElementType().isF32() ||
-      !getElementTypeOrSelf(getView()).isF32())
-    return emitOpError("expected a tile and a view of f32");
+LogicalResult TileKeepLargestOp::verify() {
+  TileType tile = getTile().getType(), largest = getType();
+  size_t threads = tile.getLayout().thread.size();
+  if (!tile.getElementType().isF32() || !largest.getElementType().isF32() ||
+      largest.getLayout().thread.size() != threads ||
+      largest.getRows() * largest.getCols() != 1 << threads)
+    return emitOpError(
+        "expected tiles of f32, the second with one in each thread");
   return verifyView(*this, getBounds(), getOrigin());
+}
+
+LogicalResult TileMaximizeOp::verify() {
+  return require(*this,
+                 getTile().getType().getElementType().isF32() &&
+                     getElementTypeOrSelf(getView()).isF32(),
+                 "a tile and a view of f32");
 }
 
 LogicalResult TileFindGroupOp::verify() {

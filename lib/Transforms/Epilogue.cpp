@@ -118,43 +118,21 @@ Value Epilogue::load(Emitter &b, size_t input, TileType sums,
                             Edge::Zero, emitGuard(b, input));
 }
 
-ValueRange Epilogue::apply(Emitter &b, ValueRange sums,
-                           ValueRange loaded) const {
-  auto type = cast<TileType>(sums.front().getType());
-  SmallVector<Type> results;
-  for (Value output : outputs)
-    results.push_back(type.withElementType(getElementTypeOrSelf(output)));
-  Values operands(sums);
-  llvm::append_range(operands, loaded);
-  auto map = TileMapOp::create(
-      b, results, operands,
-      b.getDenseI32ArrayAttr({type.getRows(), type.getCols()}));
-  IRMapping mapping;
-  region->cloneInto(&map.getRegion(), mapping);
-  return map.getResults();
-}
-
-void Epilogue::store(Emitter &b, size_t output, Value tile,
-                     const Origin &origin) const {
-  if (output > 0 && isMaximum(outputs[output]))
-    TileMaximizeOp::create(b, tile, outputs[output], outputs.front(),
-                           origin.getValues());
-  else
-    TileStoreOp::create(b, tile, outputs[output], origin.getValues());
-}
-
-void Epilogue::run(Emitter &b, TileType sums, const Origin &origin,
-                   function_ref<Values()> getSums) const {
-  Values loaded;
-  for (size_t input = 0; input < inputs.size(); ++input)
-    loaded.push_back(load(b, input, sums, origin));
-  for (auto [output, tile] : llvm::enumerate(apply(b, getSums(), loaded)))
-    store(b, output, tile, origin);
+int Epilogue::countRegisters(size_t input, TileType sums) const {
+  View view(inputs[input]);
+  Layout layout = sums.getLayout();
+  int elements = 1;
+  for (int axis : {0, 1})
+    if (!view.isBroadcastAlong(axis))
+      elements *= sums.getShape()[axis] / layout.getAtomShape()[axis]
+                  << llvm::count_if(layout.element, [&](Coord step) { return step[axis]; });
+  int width = view.getAccessWidth(layout);
+  return elements / width * llvm::divideCeil(width * view.getElementBytes(), 4);
 }
 
 void Epilogue::runStaged(Emitter &b, const Target &target, const Values &sums,
                          const Origin &origin, const Team &team, int perThread,
-                         Allocator allocate) const {
+                         Allocator allocate, int spareRegisters) const {
   Slabs slabs(target, *this, sums, team.threads, perThread);
   Value buffer = allocate(slabs.getBufferType(1));
   Int slot = Int::i32(b, 0);
@@ -163,16 +141,15 @@ void Epilogue::runStaged(Emitter &b, const Target &target, const Values &sums,
     slabs.write(b, slab, buffer, slot);
     return Values();
   };
-  emitFor(b, Int::i32(b, 0), Int::i32(b, slabs.getCount()), 1, {},
-          [&](Int round, ValueRange) {
-            run(b, slabs.type, slabs.getOrigin(origin, round), [&] {
-              team.emitBarrier(b);
-              emitSwitch(b, round, slabs.getCount(), {}, writeSlab);
-              team.emitBarrier(b);
-              return slabs.read(b, buffer, slot);
-            });
-            return Values();
-          });
+  run(b, {.type = slabs.type, .count = slabs.getCount(),
+          .locate = [&](Int round) { return slabs.getOrigin(origin, round); },
+          .getSums = [&](Int round) {
+                 team.emitBarrier(b);
+                 emitSwitch(b, round, slabs.getCount(), {}, writeSlab);
+                 team.emitBarrier(b);
+                 return slabs.read(b, buffer, slot);
+               },
+          .spareRegisters = spareRegisters});
 }
 
 Slabs::Slabs(const Target &target, const Epilogue &epilogue, Values tiles,

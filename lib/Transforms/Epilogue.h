@@ -52,6 +52,29 @@ Coord chooseSlab(TileType sums, int axis, int limit);
 /// Gives a team shared memory of its own.
 using Allocator = llvm::function_ref<mlir::Value(SharedType)>;
 
+/// The parts of a tile that an epilogue takes one after the other, in a loop.
+struct Rounds {
+  /// The sums of one round.
+  TileType type;
+  /// The rounds are the numbers from `first`, or from 0, up to `count`.
+  int count = 1;
+  mlir::Value first;
+  int step = 1;
+
+  llvm::function_ref<Origin(Int round)> locate;
+  /// Runs while the inputs are on their way.
+  llvm::function_ref<Values(Int round)> getSums;
+  /// For each input, if any: null, or all of it, from which `pick` takes a
+  /// round's share.
+  Values held;
+  llvm::function_ref<mlir::Value(Int round, mlir::Value tile)> pick;
+  /// If there is one, it stores the first output.
+  llvm::function_ref<void(Int round, mlir::Value tile)> store;
+
+  /// Registers in which the inputs of later rounds can wait; needs a step of 1.
+  int spareRegisters = 0;
+};
+
 /// An epilogue's region with its operands, which are a kernel's arguments.
 struct Epilogue {
   mlir::Region *region;
@@ -91,23 +114,17 @@ struct Epilogue {
   mlir::Value load(Emitter &b, size_t input, TileType sums,
                    const Origin &origin) const;
 
-  /// The tiles that the region yields.
-  mlir::ValueRange apply(Emitter &b, mlir::ValueRange sums,
-                         mlir::ValueRange loaded) const;
+  /// The registers that a thread needs for a view's share of such a tile.
+  int countRegisters(size_t input, TileType sums) const;
 
-  void store(Emitter &b, size_t output, mlir::Value tile,
-             const Origin &origin) const;
-
-  /// Loads the inputs, takes the sums from `getSums` while those loads are in
-  /// flight, applies the region and stores.
-  void run(Emitter &b, TileType sums, const Origin &origin,
-           llvm::function_ref<Values()> getSums) const;
+  /// Loads the inputs, applies the region and stores, round by round.
+  void run(Emitter &b, const Rounds &rounds) const;
 
   /// The same for `sums` in any layout, a slab at a time through shared memory,
   /// with up to `perThread` sums for each thread.
   void runStaged(Emitter &b, const Target &target, const Values &sums,
                  const Origin &origin, const Team &team, int perThread,
-                 Allocator allocate) const;
+                 Allocator allocate, int spareRegisters = 0) const;
 };
 
 /// Cuts tiles of sums into slabs that pass through shared memory. A slot has

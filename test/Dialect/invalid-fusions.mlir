@@ -172,6 +172,6 @@ func.func @interleave_by_three(%x: memref<?x?x?xf32>, %i: i32) {
 !tile = !sparselt.tile<16x8xf32, #rows>
 func.func @maximize_integers(%t: !tile, %x: memref<?x?x?xi32>, %i: i32) {
   // expected-error @+1 {{expected a tile and a view of f32}}
-  sparselt.tile.maximize %t, %x within %x[%i, %i, %i] : !tile, memref<?x?x?xi32>, memref<?x?x?xi32>
+  sparselt.tile.maximize %t, %x : !tile, memref<?x?x?xi32>
   return
 }

@@ -18,10 +18,12 @@
 // HOPPER-COUNT-2: sparselt.tile.find_group
 // HOPPER: sparselt.tile.unzip %{{.*}} by 8 : !sparselt.tile<64x16xf32, {{.*}} -> !sparselt.tile<32x16xf32
 // HOPPER: sparselt.tile.store
+// HOPPER: sparselt.tile.keep_largest
 // HOPPER: sparselt.tile.maximize
 // HOPPER: } else {
-// HOPPER: sparselt.tile.maximize
+// HOPPER: sparselt.tile.keep_largest
 // HOPPER: sparselt.hopper.store
+// HOPPER: sparselt.tile.maximize
 
 // LLVM: cp.async.bulk.tensor.5d
 // LLVM: llvm.atomicrmw umax

@@ -98,22 +98,40 @@ def SparseLt_TileLargestOp : SparseLt_TileOp<"largest"> {
   }];
 }
 
+def SparseLt_TileKeepLargestOp : SparseLt_TileOp<"keep_largest", [
+    Pure, AllTypesMatch<["largest", "result"]>]> {
+  let summary = "Has each thread note the largest magnitude that it holds";
+  let description = [{
+    `largest` has one element in each thread. Only the part of the tile counts
+    that lies within `bounds`. A NaN is above all numbers.
+
+    ```mlir
+    %next = sparselt.tile.keep_largest %t within %d[%b, %m, %n] into %so_far
+        : !tile, !view, !few
+    ```
+  }];
+  let arguments = (ins SparseLt_TileType:$tile, SparseLt_TileType:$largest,
+                       SparseLt_View:$bounds, SparseLt_Origin:$origin);
+  let results = (outs SparseLt_TileType:$result);
+  let assemblyFormat = [{
+    $tile `within` $bounds `[` $origin `]` `into` $largest attr-dict
+    `:` qualified(type($tile)) `,` type($bounds) `,` qualified(type($largest))
+  }];
+}
+
 def SparseLt_TileMaximizeOp : SparseLt_TileOp<"maximize"> {
   let summary = "Raises a view's first element to a tile's largest magnitude";
   let description = [{
-    Only the part of the tile counts that lies within `bounds`. Workgroups may do
-    this at the same time. A NaN is above all numbers.
+    Workgroups may do this at the same time. A NaN is above all numbers.
 
     ```mlir
-    sparselt.tile.maximize %t, %amax within %d[%b, %m, %n] : !tile, !one, !view
+    sparselt.tile.maximize %t, %amax : !tile, !view
     ```
   }];
   let arguments = (ins SparseLt_TileType:$tile,
-                       Arg<SparseLt_View, "", [MemRead, MemWrite]>:$view,
-                       SparseLt_View:$bounds, SparseLt_Origin:$origin);
+                       Arg<SparseLt_View, "", [MemRead, MemWrite]>:$view);
   let assemblyFormat = [{
-    $tile `,` $view `within` $bounds `[` $origin `]` attr-dict
-    `:` qualified(type($tile)) `,` type($view) `,` type($bounds)
+    $tile `,` $view attr-dict `:` qualified(type($tile)) `,` type($view)
   }];
 }
 

@@ -26,11 +26,16 @@ static Int getLargestBits(Emitter &b, LaneTile &tile, ArrayRef<Coord> places) {
   return bits;
 }
 
+static Int getLargestInWave(Lowering &b, TypedValue<TileType> value) {
+  LaneTile tile(b, value.getType(), b.getAll(value));
+  return Wave(b, b.target)
+      .getLargest(getLargestBits(b, tile, tile.getCorners({1, 1})));
+}
+
 static Value lowerLargest(Lowering &b, TileLargestOp op) {
   TileType type = op.getTile().getType();
-  LaneTile tile(b, type, b.getAll(op.getTile()));
   Wave wave(b, b.target);
-  Int bits = wave.getLargest(getLargestBits(b, tile, tile.getCorners({1, 1})));
+  Int bits = getLargestInWave(b, op.getTile());
   if (int waves = (1 << type.getLayout().thread.size()) / b.target.waveSize;
       waves > 1) {
     auto locate = [&](Int index) {
@@ -50,21 +55,26 @@ static Value lowerLargest(Lowering &b, TileLargestOp op) {
   return arith::BitcastOp::create(b, op.getType(), bits);
 }
 
-static void lowerMaximize(Lowering &b, TileMaximizeOp op) {
+static Values lowerKeepLargest(Lowering &b, TileKeepLargestOp op) {
   TileType type = op.getTile().getType();
   LaneTile tile(b, type, b.getAll(op.getTile()));
+  LaneTile largest(b, op.getType(), b.getAll(op.getLargest()));
   GlobalAddressing bounds(b, op.getBounds(), b.get(op.getOrigin()), type,
                           {Edge::Zero, Edge::Zero});
-  Int bits = Int::i32(b, 0);
+  Int bits = Real(b, largest.takeScalar({})).getBits();
   for (Coord corner : tile.getCorners(bounds.run)) {
     Int run = getLargestBits(b, tile, getPlaces(corner, bounds.run));
     if (Value isInside = bounds.locate(corner).mask)
       run = Int(b, isInside).select(run, 0);
     bits = bits.maxUnsigned(run);
   }
-  Wave wave(b, b.target);
-  bits = wave.getLargest(bits);
-  emitIf(b, wave.getLane().equals(0),
+  largest.putScalar({}, arith::BitcastOp::create(b, b.getF32Type(), bits));
+  return largest.getPieces();
+}
+
+static void lowerMaximize(Lowering &b, TileMaximizeOp op) {
+  Value bits = getLargestInWave(b, op.getTile());
+  emitIf(b, Wave(b, b.target).getLane().equals(0),
          [&] { LaneMaximizeOp::create(b, bits, op.getView()); });
 }
 
@@ -121,5 +131,5 @@ static SmallVector<Values> lowerFindGroup(Lowering &b, TileFindGroupOp op) {
 }
 
 void sparselt::addReductionLowerings(Lowerings &lowerings) {
-  lowerings.add(lowerLargest, lowerMaximize, lowerFindGroup);
+  lowerings.add(lowerLargest, lowerKeepLargest, lowerMaximize, lowerFindGroup);
 }

@@ -45,6 +45,11 @@ constexpr double kWavesInStep = 2, kWavesToDrift = 6, kDriftSlowdown = 0.08;
 /// cache. This is the slowdown for each byte that a tile fetches per output.
 constexpr double kRefetchSlowdown = 0.0006;
 
+/// Workgroups that start early take the first room that they find, so two may
+/// share a multiprocessor while others stay empty. That costs up to a third, but
+/// only behind a kernel whose workgroups end unevenly.
+constexpr double kCrowdingSlowdown = 0.03;
+
 /// Larger clusters leave some multiprocessors of each processing cluster over.
 constexpr double kShareOfUnitsInLargeClusters = 0.91;
 
@@ -117,6 +122,8 @@ double warp_groups::estimateTime(const Target &target, int computeUnits,
         kRefetchSlowdown * steps * (sparseBytes + denseBytes) / outputs;
     time *= 1 + drift * (refetch + (sharers == 1 ? kDriftSlowdown : 0));
   }
+  if (occupancy > 1 && waves == 1)
+    time *= 1 + kCrowdingSlowdown * workgroups / computeUnits;
   // The next kernel starts early only as far as it finds room.
   return time +
          kUnhiddenStart *

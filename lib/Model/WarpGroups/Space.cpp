@@ -9,9 +9,9 @@ struct Choice {
   int m, n, warps;
   /// Of a dense row in one step.
   int stepBytes;
-  /// Workgroups that are to fit one multiprocessor. With two, a kernel starts
-  /// while the one before it still runs.
-  int resident = 1;
+  /// At most. Where two workgroups fit one multiprocessor, a kernel starts while
+  /// the one before it still runs.
+  int stages = 8;
   /// The cluster that shares the larger operand, where that pays.
   int clusterM = 1, clusterN = 1;
 };
@@ -20,7 +20,8 @@ struct Choice {
 /// The menu is short so that a new token count rarely compiles. Its odd sizes
 /// are there to fill the last wave.
 static constexpr Choice kMenu[] = {
-    {.m = 64, .n = 16, .warps = 4, .stepBytes = 512, .resident = 2},
+    {.m = 64, .n = 16, .warps = 4, .stepBytes = 512, .stages = 4},
+    {.m = 64, .n = 16, .warps = 4, .stepBytes = 512, .stages = 5},
     {.m = 64, .n = 32, .warps = 4, .stepBytes = 512},
     {.m = 64, .n = 64, .warps = 4, .stepBytes = 512},
     {.m = 64, .n = 96, .warps = 4, .stepBytes = 256},
@@ -38,7 +39,6 @@ static constexpr Choice kMenu[] = {
 
 /// A wave over a band of this many rows fetches the fewest bytes.
 static constexpr int kBandRows = 2816;
-static constexpr int kMostStages = 8;
 
 std::vector<Schedule> warp_groups::listSchedules(const Target &target,
                                                  const MatmulShape &shape) {
@@ -60,12 +60,9 @@ std::vector<Schedule> warp_groups::listSchedules(const Target &target,
                       .tileN = choice.n,
                       .tileK = choice.stepBytes / instruction.elementBytes,
                       .wavesM = choice.warps,
-                      .stages = kMostStages,
+                      .stages = choice.stages,
                       .band = kBandRows / choice.m};
-    int room =
-        (target.sharedMemoryBytes + kReservedSharedBytes) / choice.resident -
-        kReservedSharedBytes;
-    while (warp_groups::getSharedBytes(target, shape, schedule) > room)
+    while (warp_groups::getSharedBytes(target, shape, schedule) > target.sharedMemoryBytes)
       --schedule.stages;
     if (!add(schedule))
       continue;

@@ -29,8 +29,8 @@ static void awaitStores(Emitter &b) {
 
 GroupEpilogue::GroupEpilogue(KernelSignature &signature, const Target &target,
                              const Schedule &schedule, Epilogue epilogue,
-                             TileType product, WarpGroup group)
-    : target(target), parts(schedule.splitK), epilogue(epilogue),
+                             TileType product, WarpGroup group, int spareRegisters)
+    : target(target), parts(schedule.splitK), spareRegisters(spareRegisters), epilogue(epilogue),
       type(epilogue.getSumsType(product)), group(group),
       team{kWarpGroupThreads, schedule.tileM / product.getRows(),
            group.number} {
@@ -59,79 +59,72 @@ void GroupEpilogue::begin(Emitter &b, const Origin &origin) {
     return;
   for (auto [index, input] : llvm::enumerate(epilogue.inputs))
     if (isa<MemRefType>(input.getType()) && View(input).isBroadcastAlong(1))
-      perRow[index] = epilogue.load(
-          b, index, type.withShape({type.getRows(), chunk.col}), origin);
+      perRow[index] = epilogue.load(b, index, type, origin);
 }
 
-Value GroupEpilogue::emitChunk(Emitter &b, const Values &sums, Int number,
-                               const Origin &at) {
-  int across = getChunksAcross();
-  auto pick = [&](ValueRange tiles, Int which, int count,
-                  function_ref<Coord(int)> locate) {
-    Type part = cast<TileType>(tiles.front().getType()).withShape(chunk);
-    return emitSwitch(b, which, count, SmallVector<Type>(tiles.size(), part),
-                      [&](int index) {
-                        Coord corner = locate(index);
-                        Values slices;
-                        for (Value tile : tiles)
-                          slices.push_back(TileSliceOp::create(
-                              b, part, tile, ArrayRef{corner.row, corner.col}));
-                        return slices;
-                      });
-  };
-
-  int down = type.getRows() / chunk.row;
-  TileType chunkType = type.withShape(chunk);
-  Values inputs;
+/// Each input as a whole tile, or null. Takes what they need from `registers`.
+Values GroupEpilogue::holdInputs(Emitter &b, const Origin &origin, int &registers) const {
+  Values held = perRow;
   for (auto [index, input] : llvm::enumerate(epilogue.inputs)) {
-    if (perRow[index])
-      inputs.push_back(
-          pick(perRow[index], number / across, down,
-               [&](int slab) { return row(slab * chunk.row); })[0]);
-    else if (isMatrix(input))
-      inputs.push_back(TileZeroOp::create(
-          b, chunkType.withElementType(getElementTypeOrSelf(input))));
-    else
-      inputs.push_back(epilogue.load(b, index, chunkType, at));
+    if (!isa<MemRefType>(input.getType()))
+      continue;
+    // A matrix comes this way only while its guard is zero.
+    if (isMatrix(input)) {
+      held[index] = TileZeroOp::create(b, type.withElementType(getElementTypeOrSelf(input)));
+    } else if (int needed = epilogue.countRegisters(index, type); held[index] || needed <= registers) {
+      registers -= needed;
+      held[index] = held[index] ? held[index] : epilogue.load(b, index, type, origin);
+    }
   }
-  ValueRange part = pick(sums, number, down * across, [&](int index) {
-    return Coord{
-        index / across * chunk.row,
-        std::min(index % across * chunk.col, type.getCols() - chunk.col)};
+  return held;
+}
+
+/// Chunks take two slots in turn, and each barrier finds the other one free.
+void GroupEpilogue::storeChunk(Emitter &b, Value tile, Value buffer, Int number, const Origin &at) const {
+  Value slot = number % 2;
+  TileWriteOp::create(b, tile, buffer, slot);
+  fenceCopyEngine(b);
+  group.asLeader(b, [&] { awaitStores(b); });
+  team.emitBarrier(b);
+  group.asLeader(b, [&] {
+    boxes->forEach(b, at, Int::i32(b, 0), [&](ValueRange box, Int offset) {
+      HopperStoreOp::create(b, buffer, slot, offset, boxes->map, box);
+    });
+    NVVM::CpAsyncBulkCommitGroupOp::create(b);
   });
-  ValueRange results = epilogue.apply(b, part, inputs);
-  for (size_t maximum = 1; maximum < results.size(); ++maximum)
-    epilogue.store(b, maximum, results[maximum], at);
-  return results.front();
 }
 
 /// The chunks are a loop. That keeps the code small, and it keeps ptxas from
 /// doing all the arithmetic first, which the stores are there to hide.
 void GroupEpilogue::storeByBoxes(Emitter &b, const Values &sums,
                                  const Origin &origin, Allocator borrow) {
-  // Chunks take two slots in turn, and each barrier finds the other one free.
-  // The first waits for every warp to finish multiplying from that memory.
+  int registers = spareRegisters;
+  Values held = holdInputs(b, origin, registers);
+  // Every warp must have finished multiplying from that memory.
   Value buffer = borrow(boxes->getBufferType(2));
   team.emitBarrier(b);
-  int across = getChunksAcross();
-  Int count = Int::i32(b, type.getRows() / chunk.row * across);
-  emitFor(b, Int::i32(b, 0), count, 1, {}, [&](Int number, ValueRange) {
-    // The last chunk of a row steps back over columns that are stored already.
-    Int col = (number % across * chunk.col).min(type.getCols() - chunk.col);
-    Origin at = origin.shift(number / across * chunk.row, col);
-    Value result = emitChunk(b, sums, number, at), slot = number % 2;
-    TileWriteOp::create(b, result, buffer, slot);
-    fenceCopyEngine(b);
-    group.asLeader(b, [&] { awaitStores(b); });
-    team.emitBarrier(b);
-    group.asLeader(b, [&] {
-      boxes->forEach(b, at, Int::i32(b, 0), [&](ValueRange box, Int offset) {
-        HopperStoreOp::create(b, buffer, slot, offset, boxes->map, box);
-      });
-      NVVM::CpAsyncBulkCommitGroupOp::create(b);
-    });
-    return Values();
-  });
+
+  // The last chunk of a row steps back over columns that are stored already.
+  int down = type.getRows() / chunk.row, lastCol = type.getCols() - chunk.col;
+  int across = llvm::divideCeil(type.getCols(), chunk.col);
+  auto locate = [&](Int number) {
+    Int col = (number % across * chunk.col).min(lastCol);
+    return origin.shift(number / across * chunk.row, col);
+  };
+  auto pick = [&](ValueRange tiles, Int number) -> Values {
+    Type part = cast<TileType>(tiles.front().getType()).withShape(chunk);
+    auto slice = [&](int index) {
+      int corner[] = {index / across * chunk.row, std::min(index % across * chunk.col, lastCol)};
+      return llvm::map_to_vector(tiles, [&](Value tile) -> Value { return TileSliceOp::create(b, part, tile, corner); });
+    };
+    return emitSwitch(b, number, down * across, SmallVector<Type>(tiles.size(), part), slice);
+  };
+  epilogue.run(b, {.type = type.withShape(chunk), .count = down * across, .locate = locate,
+                   .getSums = [&](Int number) { return pick(sums, number); },
+                   .held = held,
+                   .pick = [&](Int number, Value tile) { return pick(tile, number).front(); },
+                   .store = [&](Int number, Value tile) { storeChunk(b, tile, buffer, number, locate(number)); },
+                   .spareRegisters = registers});
   group.asLeader(b, [&] { awaitStores(b); });
 }
 
@@ -154,15 +147,13 @@ void GroupEpilogue::joinParts(Emitter &b, const Values &sums,
     slabs.write(b, slab, buffer, first + slab);
   emitClusterBarrier(b, /*publishes=*/true);
 
-  emitFor(b, Int::blockId(b) % parts, Int::i32(b, count), parts, {},
-          [&](Int slab, ValueRange) {
-            epilogue.run(b, slabs.type, slabs.getOrigin(origin, slab), [&] {
-              return addParts(b, parts, [&](int rank) {
-                return slabs.read(b, buffer, first + slab, Int::i32(b, rank));
-              });
-            });
-            return Values();
-          });
+  auto getSums = [&](Int slab) {
+    return addParts(b, parts, [&](int rank) {
+      return slabs.read(b, buffer, first + slab, Int::i32(b, rank));
+    });
+  };
+  epilogue.run(b, {.type = slabs.type, .count = count, .first = Int::blockId(b) % parts, .step = parts,
+                   .locate = [&](Int slab) { return slabs.getOrigin(origin, slab); }, .getSums = getSums});
 }
 
 void GroupEpilogue::finish(Emitter &b, Value product, const Origin &origin,
@@ -172,7 +163,7 @@ void GroupEpilogue::finish(Emitter &b, Value product, const Origin &origin,
     return joinParts(b, sums, origin);
   auto storeBySlabs = [&] {
     epilogue.runStaged(b, target, sums, origin, team,
-                       kStagedSumsPerWarpGroupThread, borrow);
+                       kStagedSumsPerWarpGroupThread, borrow, spareRegisters);
     fenceCopyEngine(b);
   };
   if (!boxes)

@@ -16,7 +16,7 @@ class GroupEpilogue {
 public:
   GroupEpilogue(KernelSignature &signature, const Target &target,
                 const Schedule &schedule, Epilogue epilogue, TileType product,
-                WarpGroup group);
+                WarpGroup group, int spareRegisters);
 
   Values getMaps() const { return boxes ? Values{boxes->map} : Values(); }
 
@@ -32,17 +32,14 @@ public:
 
 private:
   bool isMatrix(mlir::Value input) const;
-  int getChunksAcross() const {
-    return llvm::divideCeil(type.getCols(), chunk.col);
-  }
-  mlir::Value emitChunk(Emitter &b, const Values &sums, Int number,
-                        const Origin &at);
+  Values holdInputs(Emitter &b, const Origin &origin, int &registers) const;
+  void storeChunk(Emitter &b, mlir::Value tile, mlir::Value buffer, Int number, const Origin &at) const;
   void storeByBoxes(Emitter &b, const Values &sums, const Origin &origin,
                     Allocator borrow);
   void joinParts(Emitter &b, const Values &sums, const Origin &origin);
 
   const Target &target;
-  int parts;
+  int parts, spareRegisters;
   Epilogue epilogue;
   TileType type;
   WarpGroup group;

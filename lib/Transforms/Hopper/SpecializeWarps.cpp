@@ -42,6 +42,9 @@ private:
 
   /// The registers of a consumer, if it needs more than its even share.
   std::optional<int> getConsumerRegisters();
+  /// Those that an epilogue can fill with inputs.
+  int countSpareRegisters();
+  int getOccupancy();
   bool isPersistent() const { return schedule.splitK == 1; }
 
   KLoop kLoop;
@@ -70,7 +73,7 @@ Specializer::Specializer(const KLoop &loop, TileEpilogueOp last,
       sums(kLoop.mma.getType().withShape(
           {schedule.tileM / groups, schedule.tileN})),
       ring(b, kLoop, signature, group),
-      epilogue(signature, target, schedule, Epilogue::get(last), sums, group) {
+      epilogue(signature, target, schedule, Epilogue::get(last), sums, group, countSpareRegisters()) {
   kLoop.kernel.walk([&](gpu::BlockIdOp id) { workgroup = id; });
   workgroups = signature.pass(launch.getGridSizeX());
 }
@@ -108,15 +111,28 @@ Specializer::emitSpanLoop(Replay &inTile, ValueRange carried,
                  carried, body);
 }
 
+int Specializer::getOccupancy() {
+  auto occupancy = kLoop.kernel->getAttrOfType<IntegerAttr>(SparseLtDialect::kOccupancyAttrName);
+  return occupancy ? std::max<int>(occupancy.getInt(), 1) : 2;
+}
+
+int Specializer::countSpareRegisters() {
+  // A round has its own copy of its sums, and a longer region more temporaries.
+  constexpr int kForAddresses = 20;
+  int working = kForAddresses + kStagedSumsPerWarpGroupThread * Epilogue::get(last).getNumSums() +
+                last.getRegion().front().getOperations().size() / 2;
+  int evenShare = target.registersPerUnit / getOccupancy() / getThreads(target, schedule);
+  int all = getConsumerRegisters().value_or(std::min(evenShare, target.registersPerThread));
+  return all - sums.getRows() * sums.getCols() / kWarpGroupThreads - working;
+}
+
 std::optional<int> Specializer::getConsumerRegisters() {
   constexpr int kBesideSums = 48, kUsual = 232;
   int needed =
       sums.getRows() * sums.getCols() / kWarpGroupThreads + kBesideSums;
   if (kLoop.mma.getPromote())
     needed += sums.getCols() / 2;
-  auto occupancy = kLoop.kernel->getAttrOfType<IntegerAttr>(
-      SparseLtDialect::kOccupancyAttrName);
-  if (groups == 1 || !occupancy || occupancy.getInt() > 1 ||
+  if (groups == 1 || getOccupancy() > 1 ||
       needed <= target.registersPerUnit / getThreads(target, schedule))
     return std::nullopt;
   int limit = getRegisterLimit(target, schedule);

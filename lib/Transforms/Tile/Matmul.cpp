@@ -168,8 +168,9 @@ void MatmulTiler::storePartialSums(Emitter &b, Value product, Values views,
   if (target.isAmd() && schedule.tileM * schedule.tileN >
                             kMaxDirectSums * getThreads(target, schedule))
     return copy.emitOp(b, product, origin);
-  for (auto [output, sums] : llvm::enumerate(copy.emitSums(b, product)))
-    copy.store(b, output, sums, origin);
+  for (auto [sums, view] :
+       llvm::zip_equal(copy.emitSums(b, product), copy.outputs))
+    TileStoreOp::create(b, sums, view, origin.getValues());
 }
 
 void MatmulTiler::emitMultiplyKernel() {
@@ -216,7 +217,7 @@ void MatmulTiler::emitEpilogueKernel() {
                       ? groups.findWork(b, first, epilogue.inputs).origin
                       : kernel.findTile(first, shape);
 
-  epilogue.run(b, type, origin, [&] {
+  auto getSums = [&](Int) {
     if (!op.usesSum())
       return Values(op.getNumSums(), TileZeroOp::create(b, type));
     Values views = passWorkspace(kernel);
@@ -227,7 +228,8 @@ void MatmulTiler::emitEpilogueKernel() {
                                   Edge::Clamp, /*enable=*/nullptr);
       });
     });
-  });
+  };
+  epilogue.run(b, {.type = type, .locate = [&](Int) { return origin; }, .getSums = getSums});
   kernel.launch(op.isGrouped() ? groups.countWorkgroups(kernel)
                                : kernel.countTiles(result, shape));
 }

@@ -2,6 +2,7 @@ sparselt_add_suite(sparselt-kernel-tests
   Compress.cpp
   Epilogue.cpp
   Formulas.cpp
+  FusionProperty.cpp
   Fusions.cpp
   Guards.cpp
   Matmul.cpp
@@ -21,9 +22,9 @@ function(add_kernel_tests where filter seed cases)
     ENVIRONMENT SPARSELT_TEST_SEED=${seed} SPARSELT_TEST_CASES=${cases})
 endfunction()
 
-set(per_target "Quick.*:Types.*:Shapes.*:Schedules.*:Rounding.*:Property.*:Pairs.*:Experts.*:Outputs.*:Quantize.*")
+set(per_target "Quick.*:Types.*:Shapes.*:Schedules.*:Rounding.*:*Property.*:Pairs.*:Experts.*:Outputs.*:Quantize.*")
 add_kernel_tests(gfx942 "*" 1 100)
 add_kernel_tests(gfx950 ${per_target} 2 50)
 add_kernel_tests(gfx1201 ${per_target} 3 50)
-add_kernel_tests(gfx1200 "Quick.*:Property.*" 4 10)
+add_kernel_tests(gfx1200 "Quick.*:*Property.*" 4 10)
 add_kernel_tests(gpu "*" 5 100)

@@ -70,7 +70,7 @@ sparseltMatrix FusionRunner::add(const Named &named) {
       named.kind >= Named::PerColumn && named.kind != Named::Maximum;
   bool isWritten = named.kind >= Named::Output;
   Shape own{named.kind == Named::Output ? shape.batches
-            : named.isBatched           ? weights
+            : named.isBatched && named.kind != Named::Scalar           ? weights
                                         : 1,
             hasRows ? shape.rows : 1, hasColumns ? shape.cols : 1};
   Matrix host = isWritten
@@ -79,6 +79,8 @@ sparseltMatrix FusionRunner::add(const Named &named) {
                                 isInteger(named.format) ? Values::SmallIntegers
                                                         : Values::Reals);
   Placement placement = named.placement;
+  if (hasRows != hasColumns)
+    placement.columnMajor = hasRows;
   placement.broadcast = own.batches == 1;
   // A list, since device memory cannot move.
   buffers.emplace_back(named, host, placement,

@@ -94,11 +94,12 @@ TEST_TABLE(Formulas) {
         .run();
   });
 
+  // Under the largest tiles, they overflow the registers.
   table.add("most_operands", [] {
-    Fusion fusion{.formula = "sum", .types = {F16, F32}, .m = 32, .n = 16};
+    Fusion fusion{.formula = "sum", .types = {F16, F32}, .m = 33, .n = 17};
     for (int index = 0; index < SPARSELT_MAX_OPERANDS; ++index) {
       fusion.operands.push_back(
-          {join("x", index), Named::Kind(1 + index % 4), F16});
+          {join("x", index), Named::Kind(std::min(1 + index % 8, 4)), F16});
       fusion.formula += "+" + std::to_string(index) + "*" + join("x", index);
     }
     fusion.compute = [](Names &v) {
@@ -107,7 +108,11 @@ TEST_TABLE(Formulas) {
         v["d"] += index * v[join("x", index)];
     };
     fusion.tolerance = 1e-4;
-    FusionRunner(fusion).run();
+    FusionRunner runner(fusion);
+    runner.run();
+    std::string largest = borrowSchedules(runner.problem, 8192).at(0);
+    runner.problem.schedule = largest.c_str();
+    runner.run();
   });
 }
 

@@ -208,12 +208,24 @@ static std::vector<Twins> twinsForThisArch() {
 INSTANTIATE_TEST_SUITE_P(, Check, testing::ValuesIn(twinsForThisArch()),
                          testing::PrintToStringParamName());
 
-TEST_F(Descriptor, ScratchIsAFault) {
-  run(assemble("", ".amdhsa_private_segment_fixed_size 0"));
+TEST_F(Descriptor, ScratchIsPrivateToEachLane) {
+  auto words = allocate<U32>(64);
+  hipFunction_t kernel =
+      assemble("s_mov_b32 s9, 8; v_mov_b32 v3, 4; scratch_store_dword off, v0, "
+               "s9 offset:4; "
+               "scratch_load_dword v2, v3, off offset:8; wait_loads 0; "
+               "global_store_dword v1, v2, s[4:5]",
+               ".amdhsa_private_segment_fixed_size 16");
+  launch(kernel, {.threads = 64}, words.data());
   ASSERT_TRUE(finishes());
-  run(assemble("", ".amdhsa_private_segment_fixed_size 16"));
-  expectFault("scratch");
+  for (U32 lane = 0; lane < words.size(); ++lane)
+    EXPECT_EQ(words[lane], lane);
   EXPECT_EQ(lastCounts().scratchBytes, 16U);
+}
+
+TEST_F(Descriptor, HugeScratchIsAFault) {
+  run(assemble("", ".amdhsa_private_segment_fixed_size 1000000"));
+  expectFault("scratch");
 }
 
 TEST_F(Descriptor, OtherRoundingIsAFault) {

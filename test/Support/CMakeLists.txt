@@ -32,10 +32,13 @@ endfunction()
 # Registers a program as the test NAME.WHERE. WHERE is a simulated architecture,
 # or `gpu` for the machine's own, without which the test is skipped.
 function(sparselt_add_device_test name where program)
-  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "ARGS;ENVIRONMENT")
+  cmake_parse_arguments(PARSE_ARGV 3 arg "MAY_SPILL" "" "ARGS;ENVIRONMENT")
   set(command $<TARGET_FILE:${program}> ${arg_ARGS})
   if(NOT where STREQUAL "gpu")
-    list(PREPEND command sparselt-sim --arch=${where} --devices=2 --)
+    if(NOT arg_MAY_SPILL)
+      set(strict --no-scratch)
+    endif()
+    list(PREPEND command sparselt-sim --arch=${where} --devices=2 ${strict} --)
   endif()
   add_test(NAME ${name}.${where} COMMAND ${command})
   set_property(TEST ${name}.${where} PROPERTY ENVIRONMENT

@@ -28,6 +28,7 @@ add_library(SparseLtSimHip SHARED
   Isa/Opcodes.cpp
   Isa/ScalarAlu.cpp
   Isa/ScalarMemory.cpp
+  Isa/Scratch.cpp
   Isa/Transfer.cpp
   Isa/ValuDecode.cpp
   Isa/ValuExecute.cpp

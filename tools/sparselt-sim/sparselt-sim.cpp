@@ -31,6 +31,10 @@ static cl::opt<std::string>
 static cl::opt<std::string>
     counts("counts", cl::desc("Append a line of JSON per launch to this file"),
            cl::value_desc("file"), cl::cat(category));
+static cl::opt<bool>
+    noScratch("no-scratch",
+              cl::desc("Fault on a kernel that has scratch memory"),
+              cl::cat(category));
 static cl::list<std::string> command(cl::Positional,
                                      cl::desc("-- COMMAND [ARGUMENT...]"),
                                      cl::OneOrMore);
@@ -112,6 +116,7 @@ int main(int argc, char **argv) {
   setenv(archVariable, arch.c_str(), 1);
   setenv(devicesVariable, std::to_string(devices).c_str(), 1);
   setenv(waveOrderVariable, waveOrder.c_str(), 1);
+  setenv(noScratchVariable, noScratch ? "1" : "", 1);
   setenv(countsVariable, countsPath.c_str(), 1);
   setenv(faultLogVariable, faultLog.c_str(), 1);
 

@@ -31,9 +31,6 @@ static InstructionPtr decode(const Target &target, const Kernel &kernel,
     rest = tail;
     Decoder decoder(target, kernel, Statement(text), line.offset + line.size);
     InstructionPtr part = OpcodeTable::get().build(decoder);
-    if (!part && decoder.mnemonic().starts_with("scratch_"))
-      return std::make_unique<Rejected>(
-          Fault{fault::scratch, "kernels must not use scratch memory"});
     if (!part)
       return std::make_unique<Rejected>(
           Fault{fault::unknownOpcode,

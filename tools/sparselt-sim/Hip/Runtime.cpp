@@ -42,6 +42,7 @@ Runtime::Runtime()
     return;
   }
   waveOrder = *order;
+  allowsScratch = setting(noScratchVariable).empty();
   devices.resize(count);
 }
 
@@ -132,7 +133,7 @@ void Runtime::execute(const Launch &launch) {
   Device &device = devices[launch.device];
   if (device.error)
     return;
-  LaunchResult result = run(launch, memory, waveOrder);
+  LaunchResult result = run(launch, memory, waveOrder, allowsScratch);
   thisThread().lastCounts = result.counts;
   if (!countsPath.empty())
     appendLine(countsPath, formatCounts(launch, result));

@@ -119,6 +119,7 @@ public:
 
   const Target *target = nullptr;
   WaveOrder waveOrder = WaveOrder::Forward;
+  bool allowsScratch = true;
   std::vector<Device> devices;
   AddressSpace memory;
   HandleTable<hipStream_t, Stream> streams;

@@ -8,7 +8,7 @@ OpcodeTable::OpcodeTable() {
   for (auto addRows :
        {addControl, addScalarAlu, addVectorInteger, addVectorFloat,
         addVectorConvert, addVectorCompare, addVectorDot, addCrossLane,
-        addMatrix, addScalarMemory, addVectorMemory, addLds})
+        addMatrix, addScalarMemory, addScratch, addVectorMemory, addLds})
     addRows(*this);
 }
 

@@ -55,6 +55,7 @@ void addVectorDot(OpcodeTable &table);
 void addCrossLane(OpcodeTable &table);
 void addMatrix(OpcodeTable &table);
 void addScalarMemory(OpcodeTable &table);
+void addScratch(OpcodeTable &table);
 void addVectorMemory(OpcodeTable &table);
 void addLds(OpcodeTable &table);
 

@@ -149,14 +149,15 @@ static std::vector<U8> makeKernarg(const Launch &launch) {
   return bytes;
 }
 
-static std::optional<Fault> checkDescriptor(const Program &program) {
+static std::optional<Fault> checkDescriptor(const Program &program,
+                                            U32 maxScratchBytes) {
   const Kernel &kernel = program.kernel;
   auto refuse = [&](FaultKind kind, const Twine &message) {
     return Fault{kind, (Twine(kind.name) + ": " + message + "\n  in kernel " +
                         kernel.name + ", in its descriptor")
                            .str()};
   };
-  if (kernel.scratchBytes != 0)
+  if (kernel.scratchBytes > maxScratchBytes)
     return refuse(fault::scratch, "the kernel asks for " +
                                       Twine(kernel.scratchBytes) +
                                       " bytes of scratch memory per lane");
@@ -194,7 +195,7 @@ static sparseltSimCounts makeCounts(const Dispatch &dispatch,
 }
 
 LaunchResult sparselt::sim::run(const Launch &launch, AddressSpace &memory,
-                                WaveOrder order) {
+                                WaveOrder order, bool allowsScratch) {
   const Program &program = *launch.program;
   std::vector<U8> kernarg = makeKernarg(launch);
   DispatchPacket packet{.dimensions = 3,
@@ -218,7 +219,8 @@ LaunchResult sparselt::sim::run(const Launch &launch, AddressSpace &memory,
                     .wavesPerWorkgroup = unsigned(llvm::divideCeil(
                         volume(launch.block), program.target.waveSize))};
   Grid grid(dispatch);
-  grid.fault = checkDescriptor(program);
+  constexpr U32 mostScratchBytes = 1 << 17;
+  grid.fault = checkDescriptor(program, allowsScratch ? mostScratchBytes : 0);
   if (!grid.fault)
     grid.run();
   return {makeCounts(dispatch, grid.tally), std::move(grid.fault)};

@@ -38,7 +38,8 @@ struct LaunchResult {
 
 /// Runs a launch to its end or to its first fault. Nobody else may use `memory`
 /// meanwhile.
-LaunchResult run(const Launch &launch, AddressSpace &memory, WaveOrder order);
+LaunchResult run(const Launch &launch, AddressSpace &memory, WaveOrder order,
+                 bool allowsScratch);
 
 } // namespace sparselt::sim
 

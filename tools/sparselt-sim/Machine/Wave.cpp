@@ -75,6 +75,7 @@ void Wave::start() {
   for (Row &row : rows)
     row.fill(poison);
   rows.front() = workItemIds;
+  scratch.assign(U64(program.kernel.scratchBytes) * numLanes / 4, poison);
 
   // The reverse order doubles as old firmware, so that both entries get run.
   bool preload = program.kernel.preloadDwords != 0 &&

@@ -78,6 +78,8 @@ public:
   /// The low byte of the MODE register.
   unsigned floatMode = 0;
   WaitTracker waits;
+  /// The private memory of one lane after the other.
+  std::vector<U32> scratch;
 
 private:
   void setUpScalars(bool preload);

@@ -11,6 +11,7 @@ namespace sparselt::sim {
 inline constexpr const char *archVariable = "SPARSELT_SIM_ARCH";
 inline constexpr const char *devicesVariable = "SPARSELT_SIM_DEVICES";
 inline constexpr const char *waveOrderVariable = "SPARSELT_SIM_WAVE_ORDER";
+inline constexpr const char *noScratchVariable = "SPARSELT_SIM_NO_SCRATCH";
 inline constexpr const char *countsVariable = "SPARSELT_SIM_COUNTS";
 /// Faults are appended to this file, so that the launcher learns of them even
 /// from a grandchild, or from a program that ignores HIP's errors.

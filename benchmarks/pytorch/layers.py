@@ -31,13 +31,15 @@ def make_linear(weight: Tensor) -> nn.Linear:
 def eager(outputs: int, inputs: int, token_counts: list[int]) -> None:
     weight = draw_weight(outputs, inputs)
     theirs = to_sparse_semi_structured(weight)
-    layer = SparseLinear.from_dense(make_linear(weight))
+    dense = make_linear(weight)
+    layer = SparseLinear.from_dense(dense)
     for tokens in token_counts:
         x = draw(tokens, inputs)
         race(
             f"Eager {outputs}x{inputs}, {tokens} tokens",
             {
                 "dense F.linear": partial(functional.linear, x, weight),
+                "dense nn.Linear": partial(dense, x),
                 "PyTorch's 2:4": partial(functional.linear, x, theirs),
                 "sparselt.linear": partial(sparselt.linear, x, layer.packed),
                 "SparseLinear": partial(layer, x),

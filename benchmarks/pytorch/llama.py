@@ -1,6 +1,7 @@
 """Decoding with a transformers model of Llama 3 8B's shape and random weights."""
 
 import copy
+from typing import Any
 
 import torch
 from racing import Call, capture, race
@@ -28,7 +29,7 @@ def capture_step(model: nn.Module, prompt: Tensor) -> Call:
     cache = StaticCache(model.config, max_cache_len=CACHE)  # type: ignore[arg-type]
     model(prompt[:, :-1], past_key_values=cache)
     token = prompt[:, -1:]
-    lengths = [layer.cumulative_length for layer in cache.layers]  # type: ignore[union-attr]
+    lengths: list[Any] = [layer.get_seq_length() for layer in cache.layers]
     before = [length.clone() for length in lengths]
 
     def step() -> Tensor:

@@ -33,8 +33,7 @@ def count_kernels(call: Call) -> int:
     with torch.profiler.profile(activities=activities, acc_events=True) as profile:
         call()
         torch.cuda.synchronize()
-    kinds = [event.device_type for event in profile.events()]
-    return kinds.count(torch.autograd.DeviceType.CUDA)
+    return sum(event.device_type.name == "CUDA" for event in profile.events())
 
 
 def _time(call: Call, count: int) -> float:

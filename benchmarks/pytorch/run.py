@@ -1,12 +1,13 @@
 """Times sparselt beside dense PyTorch and PyTorch's own 2:4, on a GPU."""
 
 import argparse
+from collections.abc import Callable
 
 import layers
 import llama
 import torch
 
-SECTIONS = {
+SECTIONS: dict[str, Callable[[], None]] = {
     "eager": lambda: layers.eager(4096, 4096, [1, 16]),
     "block": lambda: layers.block(4096, 14336, [1, 16, 4096]),
     "experts": lambda: layers.experts(32, 1536, 2048, 32 * 8, even=True),

@@ -48,8 +48,7 @@ static void raise(LinalgOp op, const Contraction &contraction, Weights &weights,
       ValueRange(), destination,
       b.getAffineMapArrayAttr({packed.map, packed.map, dense.map, init.map}),
       b.getDenseI32ArrayAttr({}), /*fast_accumulation=*/nullptr,
-      op->getAttrOfType<ScheduleAttr>(SparseLtDialect::kScheduleAttrName),
-      /*paired=*/nullptr, /*grouped_by=*/nullptr);
+      op->getAttrOfType<ScheduleAttr>(SparseLtDialect::kScheduleAttrName));
 
   Type result = getElementTypeOrSelf(destination);
   Type wide = result.isInteger() ? Type(b.getI32Type()) : b.getF32Type();

@@ -185,6 +185,7 @@ static void readMatmul(Reader reader, const ProblemVisitor &visitor) {
   problem.schedule = orNull(pointees.schedule);
   problem.epilogue = orNull(pointees.epilogue);
   std::vector<sparseltOperand> operands;
+  operands.reserve(pointees.operands.size());
   for (const auto &[name, operand] : pointees.operands)
     operands.push_back(operand);
   problem.operands = operands.data();

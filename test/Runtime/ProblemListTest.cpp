@@ -32,8 +32,8 @@ TEST(ProblemList, EveryFieldSurvives) {
         "zero_alpha=1 fast_accumulation=1 schedule_index=3 split_k=2 "
         "target=sm_90a compute_units=114",
         "matmul m=8 n=8 k=8 type=i8 schedule=a/1x2x3",
-        "matmul batch=4 m=64 n=3 k=128 type=i8 paired=1 grouped=1 d=bf16 "
-        "epilogue=top=amax(up);gate*s*(r>=1) .r=f16 .s=scalar .top=f32:0,0,0@4",
+        "matmul batch=4 m=64 n=3 k=128 type=i8 paired=1 grouped=1",
+        "matmul m=8 n=8 k=8 type=i8 epilogue=s*(r>=1) .r=f16:0,1@4 .s=scalar",
         "quantize m=3 k=128 type=bf16 quantized=f8E4M3FN",
         "prune_strip m=64 k=128 type=f16 pruned=f16:136,1",
         "prune_tile m=64 k=128 type=f32 dense=f32:1,64",

@@ -69,9 +69,9 @@ sparseltMatrix FusionRunner::add(const Named &named) {
   bool hasColumns =
       named.kind >= Named::PerColumn && named.kind != Named::Maximum;
   bool isWritten = named.kind >= Named::Output;
-  Shape own{named.kind == Named::Output ? shape.batches
-            : named.isBatched && named.kind != Named::Scalar           ? weights
-                                        : 1,
+  Shape own{named.kind == Named::Output                      ? shape.batches
+            : named.isBatched && named.kind != Named::Scalar ? weights
+                                                             : 1,
             hasRows ? shape.rows : 1, hasColumns ? shape.cols : 1};
   Matrix host = isWritten
                     ? makePoison(named.format, own)
@@ -102,9 +102,11 @@ void FusionRunner::setCounts(const std::vector<int32_t> &tokens) {
 int64_t FusionRunner::findWeight(int64_t batch, int64_t token) const {
   if (fusion.counts.empty())
     return batch;
-  for (int64_t expert = 0; expert < weights; ++expert)
-    if ((token -= std::max(fusion.counts[expert], 0)) < 0)
+  for (int64_t expert = 0; expert < weights; ++expert) {
+    token -= std::max(fusion.counts[expert], 0);
+    if (token < 0)
       return expert;
+  }
   return -1;
 }
 

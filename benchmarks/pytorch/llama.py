@@ -26,10 +26,10 @@ PROMPT, CACHE = 128, 256
 
 def capture_step(model: nn.Module, prompt: Tensor) -> Call:
     """The step that follows the prompt, over and over."""
-    cache = StaticCache(model.config, max_cache_len=CACHE)  # type: ignore[arg-type]
+    cache: Any = StaticCache(model.config, max_cache_len=CACHE)  # type: ignore[arg-type]
     model(prompt[:, :-1], past_key_values=cache)
     token = prompt[:, -1:]
-    lengths: list[Any] = [layer.get_seq_length() for layer in cache.layers]
+    lengths = [layer.get_seq_length() for layer in cache.layers]
     before = [length.clone() for length in lengths]
 
     def step() -> Tensor:

@@ -4,8 +4,11 @@ Each gives a template in the language of docs/epilogues.md, and its arguments.
 """
 
 from collections.abc import Callable
+from functools import partial
 from numbers import Real
 from typing import Any, TypeAlias
+
+from sparselt._frameworks import DType, name_of
 
 Spelling: TypeAlias = tuple[str, tuple[Any, ...]]
 
@@ -20,12 +23,15 @@ _TEMPLATES = {
     "rint": "round({0})",
     "expit": "sigmoid({0})",
     "neg negative": "-{0}",
-    "pos positive float": "{0}",
+    "pos positive float clone copy": "{0}",
+    "trunc": "where({0} < 0, ceil({0}), floor({0}))",
     "square": "{0} * {0}",
     "reciprocal": "1 / {0}",
     "sign": "({0} > 0) - ({0} < 0)",
     "log10": "log2({0}) * 0.30103",
-    "isnan": "{0} != {0}",
+    "sinh": "(expm1({0}) - expm1(-{0})) / 2",
+    "cosh": "(exp({0}) + exp(-{0})) / 2",
+    "logsigmoid log_sigmoid": "min({0}, 0) - log1p(exp(-abs({0})))",
     "relu6": "min(relu({0}), 6)",
     "hardsigmoid": "min(relu({0} + 3), 6) / 6",
     "hardswish": "{0} * min(relu({0} + 3), 6) / 6",
@@ -34,18 +40,33 @@ _TEMPLATES = {
     "sub subtract": "{0} - {1}",
     "mul multiply": "{0} * {1}",
     "div divide truediv true_divide": "{0} / {1}",
+    "minimum clamp_max": "min({0}, {1})",
+    "maximum clamp_min": "max({0}, {1})",
+    "where": "where({0}, {1}, {2})",
+    "masked_fill": "where({1}, {2}, {0})",
+}
+
+_CONDITIONS = {
+    "isnan": "{0} != {0}",
+    "isinf": "abs({0}) == 1 / 0",
+    "isfinite": "abs({0}) < 1 / 0",
     "lt less": "{0} < {1}",
     "le less_equal": "{0} <= {1}",
     "gt greater": "{0} > {1}",
     "ge greater_equal": "{0} >= {1}",
     "eq equal": "{0} == {1}",
     "ne not_equal": "{0} != {1}",
-    "logical_and bitwise_and": "({0} != 0) * ({1} != 0)",
-    "logical_or bitwise_or": "max({0} != 0, {1} != 0)",
-    "logical_not invert": "{0} == 0",
-    "minimum clamp_max": "min({0}, {1})",
-    "maximum clamp_min": "max({0}, {1})",
-    "where": "where({0}, {1}, {2})",
+    "logical_and": "({0} != 0) * ({1} != 0)",
+    "logical_or": "max({0} != 0, {1} != 0)",
+    "logical_xor": "({0} != 0) != ({1} != 0)",
+    "logical_not": "{0} == 0",
+}
+
+_ON_CONDITIONS = {
+    "bitwise_and mul multiply minimum": "logical_and",
+    "bitwise_or add maximum": "logical_or",
+    "bitwise_xor": "logical_xor",
+    "bitwise_not invert": "logical_not",
 }
 
 # These are faster than `pow`, and as exact as what NumPy does for them.
@@ -81,6 +102,29 @@ def _clamp(x: Any, min: Any = None, max: Any = None) -> Spelling:
     return "min(max({0}, {1}), {2})", (x, min, max)
 
 
+def _clip(x: Any, a_min: Any = None, a_max: Any = None, **bounds: Any) -> Spelling:
+    return _clamp(x, **({"min": a_min, "max": a_max} | bounds))
+
+
+def _extremum(function: str, x: Any, other: Any = 0, **options: Any) -> Spelling:
+    # A number in second place is an axis.
+    if options or isinstance(other, (Real, tuple)):
+        raise TypeError(
+            f"in an epilogue, {function} compares two arrays and reduces none; "
+            "use clip for a bound, or sparselt.amax"
+        )
+    return function + "({0}, {1})", (x, other)
+
+
+def _cast(x: Any, dtype: DType) -> Spelling:
+    if name_of(dtype) != "float32":
+        raise TypeError(
+            f"an epilogue computes in float32, and cannot cast to {name_of(dtype)}; "
+            "give the result's dtype to sparselt.linear"
+        )
+    return "{0}", (x,)
+
+
 def _hardtanh(x: Any, min_val: float = -1, max_val: float = 1) -> Spelling:
     return _clamp(x, min_val, max_val)
 
@@ -103,24 +147,42 @@ _WITH_OPTIONS: dict[str, Callable[..., Spelling]] = {
     "power": _pow,
     "gelu": _gelu,
     "clamp": _clamp,
-    "clip": _clamp,
+    "clip": _clip,
+    "min": partial(_extremum, "min"),
+    "max": partial(_extremum, "max"),
+    "to": _cast,
+    "astype": _cast,
+    "zeros_like": lambda x: ("0", (x,)),
+    "ones_like": lambda x: ("1", (x,)),
     "hardtanh": _hardtanh,
     "leaky_relu": _leaky_relu,
     "elu": _elu,
     "softplus": _softplus,
 }
-_PLAIN = {name: text for names, text in _TEMPLATES.items() for name in names.split()}
 
-NAMES = _PLAIN.keys() | _WITH_OPTIONS.keys()
+
+def _by_name(table: dict[str, str]) -> dict[str, str]:
+    return {name: entry for names, entry in table.items() for name in names.split()}
+
+
+_PLAIN = _by_name(_TEMPLATES | _CONDITIONS)
+
+CONDITIONS = set(_by_name(_CONDITIONS))
+"""The functions that give booleans."""
+ON_CONDITIONS = _by_name(_ON_CONDITIONS)
+"""What NumPy and PyTorch mean by a function if all its arguments are booleans."""
+NAMES = _PLAIN.keys() | _WITH_OPTIONS.keys() | ON_CONDITIONS.keys()
 
 
 def spell(name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> Spelling:
     if name in _WITH_OPTIONS:
         return _WITH_OPTIONS[name](*arguments, **options)
     if name not in _PLAIN:
+        if name in ON_CONDITIONS:
+            raise TypeError(f"in an epilogue, {name} takes only booleans, like y != 0")
         raise TypeError(
-            f"an epilogue cannot call {name}; it has elementwise functions, "
-            "and sparselt.amax"
+            f"an epilogue cannot call {name}; it has the elementwise functions "
+            f"in {__name__}, and sparselt.amax"
         )
     template = _PLAIN[name]
     count = 1 + ("{1}" in template) + ("{2}" in template)

@@ -50,6 +50,8 @@ def linear(
         raise TypeError(
             f"the weight must come from sparselt.compress, but is a {type(p).__name__}"
         )
+    if not isinstance(operands, (tuple, list)):
+        raise TypeError(f"operands must be a tuple, not a {type(operands).__name__}")
     formula, is_sequence = SWIGLU if gated else IDENTITY, False
     if epilogue is not None:
         formula, is_sequence = trace(epilogue, gated, operands)

@@ -10,7 +10,7 @@ from numbers import Real
 from typing import Any, NamedTuple, NoReturn
 
 from sparselt import _functions, _native
-from sparselt._frameworks import Array
+from sparselt._frameworks import Array, name_of
 
 _SCALES_AND_BIASES = 5
 
@@ -57,6 +57,12 @@ class Tape:
         self.statements.append(f"{name} = {template.format(*names)}")
         return Value(self, name)
 
+    def read(self, operand: Any) -> "Value":
+        """Has a statement, since a formula must mention each of its operands."""
+        value = self.record("{0}", [operand])
+        value.is_condition = _is_condition(operand)
+        return value
+
     def finish(self, results: Sequence[Any]) -> Formula:
         is_maximum = tuple([isinstance(result, Maximum) for result in results])
         if not results or is_maximum[0]:
@@ -86,14 +92,26 @@ def _spell_number(number: float) -> str:
     return repr(number).replace("inf", "1 / 0")
 
 
+def _is_condition(operand: Any) -> bool:
+    if isinstance(operand, Value):
+        return operand.is_condition
+    if isinstance(operand, Real):
+        return isinstance(operand, bool)
+    return name_of(getattr(operand, "dtype", None)) == "bool"
+
+
 def _call(name: str, *arguments: Any, inplace: bool = False, **options: Any) -> "Value":
+    if name in _functions.ON_CONDITIONS and all(map(_is_condition, arguments)):
+        name = _functions.ON_CONDITIONS[name]
     template, operands = _functions.spell(name, arguments, options)
     for operand in operands:
         if isinstance(operand, Value):
             result = operand.tape.record(template, operands)
-            if inplace:
-                operand.name = result.name
-            return result
+            result.is_condition = name in _functions.CONDITIONS
+            if not inplace:
+                return result
+            operand.name, operand.is_condition = result.name, result.is_condition
+            return operand
     raise TypeError(f"sparselt.{name} works on the values of an epilogue only")
 
 
@@ -106,11 +124,7 @@ def _reflected(name: str) -> Callable[["Value", Any], "Value"]:
 
 
 def _in_place(name: str) -> Callable[["Value", Any], "Value"]:
-    def update(value: "Value", other: Any) -> "Value":
-        _call(name, value, other, inplace=True)
-        return value
-
-    return update
+    return lambda value, other: _call(name, value, other, inplace=True)
 
 
 class Value:
@@ -119,6 +133,7 @@ class Value:
     def __init__(self, tape: Tape, name: str) -> None:
         self.tape = tape
         self.name = name
+        self.is_condition = False
 
     __add__, __radd__, __iadd__ = _operator("add"), _reflected("add"), _in_place("add")
     __sub__, __rsub__, __isub__ = _operator("sub"), _reflected("sub"), _in_place("sub")
@@ -130,9 +145,12 @@ class Value:
     __lt__, __le__ = _operator("lt"), _operator("le")
     __gt__, __ge__ = _operator("gt"), _operator("ge")
     __eq__, __ne__ = _operator("eq"), _operator("ne")  # type: ignore[assignment]
-    __and__ = __rand__ = _operator("logical_and")
-    __or__ = __ror__ = _operator("logical_or")
-    __invert__, __round__ = _operator("logical_not"), _operator("round")
+    __and__ = __rand__ = _operator("bitwise_and")
+    __or__ = __ror__ = _operator("bitwise_or")
+    __xor__ = __rxor__ = _operator("bitwise_xor")
+    __iand__, __ior__ = _in_place("bitwise_and"), _in_place("bitwise_or")
+    __ixor__ = _in_place("bitwise_xor")
+    __invert__, __round__ = _operator("invert"), _operator("round")
 
     def __bool__(self) -> NoReturn:
         raise TypeError(
@@ -147,12 +165,13 @@ class Value:
         )
 
     def __getattr__(self, name: str) -> Callable[..., "Value"]:
+        function = name.removesuffix("_")
         # PyTorch's method `where` orders its operands differently.
-        if name not in _functions.NAMES or name == "where":
+        if function not in _functions.NAMES or function == "where":
             raise AttributeError(
                 f"an epilogue's value has elementwise methods only, and no {name!r}"
             )
-        return partial(_call, name, self)
+        return partial(_call, function, self, inplace=function != name)
 
     def __array_ufunc__(
         self, ufunc: Any, method: str, *arguments: Any, **options: Any
@@ -187,7 +206,7 @@ def trace(
     """Also tells whether the epilogue returned a sequence."""
     tape = Tape()
     sums = [Value(tape, name) for name in (("g", "u") if gated else ("y",))]
-    result = epilogue(*sums, *[Value(tape, tape.name(each)) for each in operands])
+    result = epilogue(*sums, *[tape.read(each) for each in operands])
     if isinstance(result, (tuple, list)):
         return tape.finish(result), True
     return tape.finish([result]), False

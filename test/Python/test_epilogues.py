@@ -26,7 +26,7 @@ def layer():
 def in_place(y):
     twin = y = y * 1
     y += 2
-    functional.relu(y, inplace=True)
+    functional.relu(y, inplace=True).mul_(3)
     return twin
 
 
@@ -39,6 +39,13 @@ FUNCTIONS = {
         torch.where((y > 0.5) | (y <= -1), y, 7.0),
         y * ((y >= 0) & ~(y < 1)),
         y * (y == y) + (y != y),
+    ),
+    "booleans": lambda y: (
+        y * ((y > 0) + (y > 1)),
+        y * sum([y > 0, y > 1]),
+        y * ((y > 0) ^ (y > 1)),
+        y * ~((y > -1) * (y < 1)),
+        y.masked_fill((y / (y > 0)).isinf(), 3) * y.log().isfinite(),
     ),
     "activations": lambda y: (
         functional.gelu(y),
@@ -68,6 +75,11 @@ FUNCTIONS = {
         y.clamp(-1, 0.5) + y.clamp(min=0) + y.clip(max=0),
         torch.maximum(y, y.square()) + torch.minimum(y, y.reciprocal()),
         y.abs().sqrt() + (y.abs() + 1).rsqrt(),
+    ),
+    "yet others": lambda y: (
+        y.sinh() + 2 * y.cosh() + functional.logsigmoid(y),
+        (y * 3).trunc().to(torch.float32),
+        torch.max(y, torch.zeros_like(y)) + y.min(torch.ones_like(y)),
     ),
     "in place": lambda y: (in_place(y),),
 }
@@ -104,6 +116,17 @@ def test_operands_of_other_types(layer):
     mask, gains = randn(3, 40) > 0, randn(40).double()
     y = layer(lambda y: torch.where(mask, y.float(), gains))
     assert_rounds_to(y, torch.where(mask, layer.sums, gains))
+    y = layer(lambda y, other: y * (~other + (mask & (y > 0))), mask)
+    assert_rounds_to(y, layer.sums * (~mask | (layer.sums > 0)))
+
+
+def test_operands_may_go_unused(layer):
+    assert_rounds_to(layer(lambda y, *_: y, randn(40), 2), layer.sums)
+
+
+def test_integers_have_no_bitwise_operators(layer):
+    with pytest.raises(TypeError, match="bitwise_and takes only booleans"):
+        layer(lambda y, bits: y * (bits & 2), randn(40).int())
 
 
 def test_a_changing_number_is_neither_stale_nor_in_the_text(layer):
@@ -157,6 +180,8 @@ def test_several_results(layer):
         (lambda y: math.exp(y), TypeError, "not those of `math`"),
         (lambda y: torch.softmax(y, -1), TypeError, "cannot call softmax"),
         (lambda y: torch.add(y, 1, alpha=2), TypeError, "no options"),
+        (lambda y: torch.max(y, -1), TypeError, "reduces none"),
+        (lambda y: y.to(torch.int8), TypeError, "cannot cast to int8"),
         (lambda y: y.sum(), AttributeError, "no 'sum'"),
         (lambda y: None, TypeError, "not with a NoneType"),
         (lambda y: sparselt.amax(y), TypeError, "first result must be elementwise"),

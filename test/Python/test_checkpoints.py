@@ -21,7 +21,14 @@ from support import (
 from torch import nn
 
 import sparselt
-from sparselt.torch import CheckpointError, load, save, sparsify, without_weights
+from sparselt.torch import (
+    CheckpointError,
+    SparseLinear,
+    load,
+    save,
+    sparsify,
+    without_weights,
+)
 
 
 @pytest.fixture
@@ -71,6 +78,57 @@ def test_a_llama_loads_without_dense_weights(path):
         hollow = build(config)
     with pytest.raises(CheckpointError, match="inv_freq.*without_weights"):
         load(hollow, path, device=DEVICE)
+
+
+def new_layer(dtype=None):
+    return SparseLinear.from_dense(make_sparse(nn.Linear(32, 32)), dtype=dtype)
+
+
+def test_a_layer_by_itself(path):
+    layer, other, x = new_layer(torch.int8), new_layer(), randn(3, 32)
+    save(layer, path)
+    load(other, path)
+    assert other(x).equal(layer(x))
+
+
+def test_a_layer_that_is_used_twice(path):
+    model, other = (nn.Sequential(*[new_layer()] * 2) for _ in range(2))
+    save(model, path)
+    load(other, path)
+    x = randn(3, 32)
+    assert other(x).equal(model(x))
+
+
+class Stateful(nn.Module):
+    def __init__(self, state):
+        super().__init__()
+        self.state = state
+
+    def get_extra_state(self):
+        return self.state
+
+    def set_extra_state(self, state):
+        self.state = state
+
+
+def test_extra_state(path):
+    save(Stateful(torch.tensor(5)), path)
+    other = Stateful(torch.tensor(1))
+    load(other, path)
+    assert other.state == 5
+    with pytest.raises(TypeError, match="_extra_state is a dict"):
+        save(Stateful({}), path)
+
+
+def test_a_name_that_a_hook_made_up_is_refused(path):
+    def rename(module, state, *_):
+        state["gain"] = state.pop("weight")
+
+    model = nn.LayerNorm(8)
+    model.register_state_dict_post_hook(rename)
+    save(model, path)
+    with pytest.raises(CheckpointError, match="gain: it is no parameter"):
+        load(model, path)
 
 
 def test_version_1_still_loads():

@@ -167,3 +167,83 @@ def test_a_failure_leaves_the_model_usable():
     with pytest.raises((ValueError, NotImplementedError), match="I8|i8|int8"):
         sparsify(model, dtype=torch.int32)
     assert model(x).equal(expected)
+
+
+class Above(nn.Module):
+    def __init__(self, mlp=MLP):
+        super().__init__()
+        self.blocks = nn.ModuleList([mlp()])
+        self.head = nn.Linear(64, 8)
+
+
+class ReadsInAHelper(Above):
+    def cast(self, x):
+        return x.to(self.head.weight.dtype)
+
+    def forward(self, x):
+        return self.head(self.cast(self.blocks[0](x)))
+
+
+class InheritsAReader(ReadsInAHelper):
+    def forward(self, x):
+        return -super().forward(x)
+
+
+class ReadsFromAfar(Above):
+    def forward(self, x):
+        return sum(block(x) @ block.w1.weight.T for block in self.blocks)
+
+
+class CallsIntoTheMLP(Above):
+    def forward(self, x):
+        return self.blocks[0].w1(self.blocks[0](x))
+
+
+class CallsByKeyword(Above):
+    class Renamed(MLP):
+        def forward(self, states):
+            return super().forward(states)
+
+    def __init__(self):
+        super().__init__(self.Renamed)
+
+    def forward(self, x):
+        return self.head(input=self.blocks[0](states=x))
+
+
+@pytest.mark.parametrize(
+    "make, skipped, fused",
+    [
+        (ReadsInAHelper, ["head"], ["blocks.0"]),
+        (InheritsAReader, ["head"], ["blocks.0"]),
+        (ReadsFromAfar, ["blocks.0.w1"], []),
+        (CallsIntoTheMLP, [], []),
+        (CallsByKeyword, [], ["blocks.0"]),
+    ],
+)
+def test_the_modules_above_keep_working(make, skipped, fused):
+    model, x = make_sparse(make()), randn(3, 64)
+    expected = model(x)
+    report = sparsify(model)
+    assert (list(report.skipped), report.fused) == (skipped, fused)
+    assert_near(model(x), expected)
+
+
+@pytest.mark.parametrize(
+    "skip, skipped",
+    [
+        ("head", ["head"]),
+        ("w2", ["blocks.0.w2"]),
+        (["0.w[12]", "head"], ["blocks.0.w2", "blocks.0.w1", "head"]),
+        ("blocks", ["blocks.0.w2", "blocks.0.w3", "blocks.0.w1"]),
+    ],
+)
+def test_skip_takes_ends_of_names_and_whole_modules(skip, skipped):
+    assert list(sparsify(make_sparse(Above()), skip=skip).skipped) == skipped
+
+
+def test_a_misspelt_skip_costs_no_weights():
+    model = Above().to(DEVICE, torch.bfloat16)
+    with pytest.raises(ValueError, match="'ead', which matches no module"):
+        sparsify(model, prune=True, skip="ead")
+    assert not any(isinstance(module, SparseLinear) for module in model.modules())

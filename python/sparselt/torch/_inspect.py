@@ -1,8 +1,10 @@
 """What a dense module computes, and whether a sparse one can take its place."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from types import CodeType
 from typing import Any
 
 import torch
@@ -21,18 +23,57 @@ def is_hooked(module: nn.Module) -> bool:
     )
 
 
-def find_obstacle(parent: nn.Module, name: str) -> str | None:
-    """Why no other module can stand in for a linear child of `parent`."""
-    layer = parent.get_submodule(name)
+def _list_names(code: CodeType) -> set[str]:
+    """The attributes and globals of a function, and of those within it."""
+    inner = (_list_names(c) for c in code.co_consts if isinstance(c, CodeType))
+    return set(code.co_names).union(*inner)
+
+
+def _list_definitions(kind: type, name: str) -> Iterator[CodeType]:
+    for base in kind.__mro__:
+        member = vars(base).get(name)
+        function = member.fget if isinstance(member, property) else member
+        if callable(function) and (
+            code := getattr(inspect.unwrap(function), "__code__", None)
+        ):
+            yield code
+
+
+@lru_cache
+def _list_mentions(kind: type) -> list[tuple[str, set[str]]]:
+    """The methods that `forward` may reach, each with the names that it has."""
+    mentions, methods = [], ["forward"]
+    for method in methods:
+        for code in _list_definitions(kind, method):
+            names = _list_names(code)
+            mentions.append((method, names))
+            methods.extend(sorted(names.difference(methods)))
+    return mentions
+
+
+def find_reader(model: nn.Module, name: str, attribute: str) -> str | None:
+    """A method of a module above `name` that seems to use its `attribute`."""
+    path = name.split(".")
+    for depth in reversed(range(len(path))):
+        kind: type = type(model.get_submodule(".".join(path[:depth])))
+        wanted = {attribute, *(step for step in path[depth:] if not step.isdigit())}
+        for method, names in _list_mentions(kind):
+            if wanted <= names:
+                return f"{kind.__name__}.{method}"
+    return None
+
+
+def find_obstacle(model: nn.Module, name: str) -> str | None:
+    """Why no other module can stand in for a linear layer of `model`."""
+    layer = model.get_submodule(name)
     if type(layer) is not nn.Linear:
         return f"it is a {type(layer).__name__}, which may compute something else"
     if is_hooked(layer):
         return "it has hooks, or a forward of its own"
     if type(layer.weight) is not nn.Parameter:
         return f"its weight is a {type(layer.weight).__name__}"
-    code = getattr(inspect.unwrap(type(parent).forward), "__code__", None)
-    if code and {name, "weight"} <= set(code.co_names):
-        return f"{type(parent).__name__}.forward seems to read its weight"
+    if reader := find_reader(model, name, "weight"):
+        return f"{reader} seems to read its weight"
     return None
 
 
@@ -44,6 +85,8 @@ class Gating:
     gate_up: tuple[str, ...]
     """The names of the two layers, or of one that has both."""
     down: str
+    parameter: str
+    """The name that its `forward` has for x."""
 
 
 class _NoGatedMLP(Exception):
@@ -61,6 +104,7 @@ class _Trace(Tape):
             if isinstance(child, nn.Linear)
         }
         self.gate_up: list[str] = []
+        (self.parameter,) = inspect.signature(module.forward).parameters
 
     def identify(self, weight: Tensor, bias: Tensor | None = None) -> str:
         for name, layer in self.layers.items():
@@ -112,7 +156,8 @@ class _Hidden(Value):
             return super().__torch_function__(function, types, arguments, options)
         hidden, trace = arguments[0], arguments[0].tape
         down = trace.identify(*arguments[1:])
-        return Gating(trace.finish([hidden]), tuple(trace.gate_up), down)
+        formula = trace.finish([hidden])
+        return Gating(formula, tuple(trace.gate_up), down, trace.parameter)
 
 
 def _follow(module: nn.Module, training: bool) -> Any:

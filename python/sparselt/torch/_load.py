@@ -16,6 +16,8 @@ from sparselt.torch._modules import Device, SparseGatedMLP, SparseLinear, can_fu
 from sparselt.torch._save import unfused_state
 from sparselt.torch._sparsify import Report, install, join
 
+_EXTRA_STATE = "_extra_state"
+
 Families = dict[str, dict[str, SparseLinear]]
 """Layers, by their parents' names and their own."""
 
@@ -41,6 +43,8 @@ def _list_layers(
     module: nn.Module, parent: str = ""
 ) -> Iterator[tuple[str, str, nn.Linear | SparseLinear]]:
     """Each linear layer, after its parent's name and its own."""
+    if isinstance(module, SparseLinear):
+        yield parent, "", module
     children = (
         module.layers() if isinstance(module, SparseGatedMLP) else module._modules
     )
@@ -92,9 +96,7 @@ class _Loader:
                     f"{join(name, 'values')}: the checkpoint lacks it"
                 )
             return None
-        if isinstance(old, nn.Linear) and (
-            obstacle := find_obstacle(self.model.get_submodule(parent), child)
-        ):
+        if isinstance(old, nn.Linear) and (obstacle := find_obstacle(self.model, name)):
             raise CheckpointError(f"{found}: its layer cannot be sparse: {obstacle}")
         weight = reader.read(
             self.place(old.weight if isinstance(old, nn.Linear) else old.values)
@@ -119,6 +121,16 @@ class _Loader:
                 names = " and ".join(join(parent, n) for n in module.gating.gate_up)
                 raise CheckpointError(f"{names}: they differ in type, but are fused")
         return families
+
+    def check_names(self) -> None:
+        """Hooks may put anything in a state dict."""
+        held: dict[str, Tensor] = dict(
+            self.model.named_parameters(remove_duplicate=False)
+        )
+        held.update(self.model.named_buffers(remove_duplicate=False))
+        for name in self.unfilled:
+            if name not in held and name.rpartition(".")[2] != _EXTRA_STATE:
+                raise CheckpointError(f"{name}: it is no parameter or buffer")
 
     def read_rest(self) -> dict[str, Tensor]:
         """Tied tensors stay tied, unless the checkpoint tells them apart."""
@@ -170,16 +182,20 @@ def load(
         device: where the model ends up. By default each tensor stays where it is.
         fuse: makes a `SparseGatedMLP` of each gated MLP.
     """
-    if isinstance(model, (nn.Linear, SparseLinear)):
-        raise TypeError("a layer cannot replace itself; put it in an nn.Sequential")
+    if isinstance(model, nn.Linear):
+        raise TypeError("an nn.Linear cannot replace itself; load into a SparseLinear")
     loader = _Loader(model, Path(path), device)
     families = loader.read_layers()
+    loader.check_names()
     rest = loader.read_rest()
     loader.check_leftovers()
 
     for name, tensor in rest.items():
         parent, _, attribute = name.rpartition(".")
-        setattr(model.get_submodule(parent), attribute, tensor)
+        if attribute == _EXTRA_STATE:
+            model.get_submodule(parent).set_extra_state(tensor)
+        else:
+            setattr(model.get_submodule(parent), attribute, tensor)
     report = Report()
     for parent, layers in families.items():
         install(model, parent, layers, fuse, report)

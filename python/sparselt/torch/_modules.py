@@ -77,10 +77,10 @@ class SparseLinear(nn.Module):
         """The weight, for `sparselt.linear`."""
         return Packed(self.values, self.positions, self.scale)
 
-    def forward(self, x: Tensor, residual: Tensor | None = None) -> Tensor:
+    def forward(self, input: Tensor, residual: Tensor | None = None) -> Tensor:
         if residual is None:
-            return self._multiply(x, IDENTITY)
-        return self._multiply(x, Formula("y + a00", (residual,)))
+            return self._multiply(input, IDENTITY)
+        return self._multiply(input, Formula("y + a00", (residual,)))
 
     def _multiply(self, x: Tensor, formula: Formula, flags: int = 0) -> Tensor:
         # As attributes, these would take a fifth of the call's host time.
@@ -216,7 +216,18 @@ class SparseGatedMLP(nn.Module):
         }
         return cls(gating, layers)
 
-    def forward(self, x: Tensor, residual: Tensor | None = None) -> Tensor:
+    def forward(
+        self,
+        x: Tensor | None = None,
+        /,
+        residual: Tensor | None = None,
+        **named: Tensor,
+    ) -> Tensor:
+        """`x` may also come by the name that the dense module had for it."""
+        if x is None:
+            x = named.pop(self.gating.parameter, None)
+        if x is None or named:
+            raise TypeError(f"expected {self.gating.parameter}, and at most a residual")
         hidden = self.gate_up._multiply(x, self.gating.formula, _native.PAIRED)
         y: Tensor = self.down(hidden, residual)
         return y

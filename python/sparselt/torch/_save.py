@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from sparselt.torch._framework import TORCH
-from sparselt.torch._modules import SparseGatedMLP
+from sparselt.torch._modules import SparseGatedMLP, SparseLinear
 from sparselt.torch._sparsify import join
 
 VERSION = "1"
@@ -26,8 +26,14 @@ def checksum(tensor: Tensor) -> int:
 def unfused_state(model: nn.Module) -> dict[str, Tensor]:
     """The state dict that the model would have without fused MLPs."""
     state = model.state_dict(keep_vars=True)
-    for parent, module in model.named_modules(remove_duplicate=False):
-        if isinstance(module, SparseGatedMLP):
+    for name, value in state.items():
+        if not isinstance(value, Tensor):
+            raise TypeError(f"{name} is a {type(value).__name__}, not a tensor")
+    # Children come first. Their tensors are detached, so that none counts as tied.
+    for parent, module in reversed(list(model.named_modules(remove_duplicate=False))):
+        if isinstance(module, SparseLinear):
+            state |= {join(parent, key): t for key, t in module.state_dict().items()}
+        elif isinstance(module, SparseGatedMLP):
             for key in module.state_dict():
                 del state[join(parent, key)]
             for name, layer in module.layers().items():

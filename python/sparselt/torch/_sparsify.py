@@ -11,7 +11,7 @@ from tqdm.auto import tqdm
 
 import sparselt
 from sparselt._frameworks import DType
-from sparselt.torch._inspect import find_gating, find_obstacle
+from sparselt.torch._inspect import find_gating, find_obstacle, find_reader
 from sparselt.torch._modules import (
     HALVES,
     Device,
@@ -67,8 +67,7 @@ def _find_reason(model: nn.Module, name: str, shared: set[str]) -> str | None:
     """Why a layer cannot be converted, whatever its values are."""
     if not name:
         return "it is the model itself; use SparseLinear.from_dense"
-    parent, _, child = name.rpartition(".")
-    if obstacle := find_obstacle(model.get_submodule(parent), child):
+    if obstacle := find_obstacle(model, name):
         return obstacle
     weight = model.get_parameter(f"{name}.weight")
     if weight.is_meta:
@@ -89,15 +88,30 @@ def _may_multiply(module: nn.Module) -> bool:
     )
 
 
+def _find_unwanted(model: nn.Module, patterns: list[str]) -> set[nn.Module]:
+    """The modules whose names end as a pattern says, and all within them."""
+    unwanted: set[nn.Module] = set()
+    for pattern in patterns:
+        matches = [
+            module
+            for name, module in model.named_modules(remove_duplicate=False)
+            if fnmatchcase(name, pattern) or fnmatchcase(name, f"*.{pattern}")
+        ]
+        if not matches:
+            raise ValueError(f"skip has {pattern!r}, which matches no module")
+        unwanted.update(*(module.modules() for module in matches))
+    return unwanted
+
+
 def _choose(model: nn.Module, skip: list[str], report: Report) -> dict[str, list[str]]:
     """The children to convert, by their parents' names."""
-    shared = _find_shared(model)
+    shared, unwanted = _find_shared(model), _find_unwanted(model, skip)
     families: dict[str, list[str]] = {}
     for name, module in model.named_modules():
         if not isinstance(module, nn.Linear):
             if _may_multiply(module):
                 report.skipped[name] = f"{type(module).__name__} is no nn.Linear"
-        elif any(fnmatchcase(name, pattern) for pattern in skip):
+        elif module in unwanted:
             report.skipped[name] = "it matches `skip`"
         elif reason := _find_reason(model, name, shared):
             report.skipped[name] = reason
@@ -116,18 +130,24 @@ def install(
 ) -> None:
     """Replaces some children of `parent`, or it too if they make a gated MLP.
 
-    Takes them out of `layers`.
+    A `parent` that is sparse itself is refilled. Takes the layers out of `layers`.
     """
     module = model.get_submodule(parent)
     for name, layer in layers.items():
         report.converted.append(join(parent, name))
         report.dense_bytes += 2 * layer.in_features * layer.out_features
         report.sparse_bytes += layer.packed.nbytes
-    gating = find_gating(module) if fuse and parent else None
+    may_fuse = (
+        fuse and parent and not any(find_reader(model, parent, n) for n in layers)
+    )
+    gating = find_gating(module) if may_fuse else None
     if isinstance(module, SparseGatedMLP):
         refilled = SparseGatedMLP(module.gating, layers).train(module.training)
         module.gate_up, module.down = refilled.gate_up, refilled.down
         report.fused.append(parent)
+    elif isinstance(module, SparseLinear):
+        for name in "values", "positions", "scale", "bias":
+            setattr(module, name, getattr(layers[""], name))
     elif gating and len(layers) == len(gating.gate_up) + 1 and can_fuse(gating, layers):
         replace(model, parent, SparseGatedMLP(gating, layers))
         report.fused.append(parent)
@@ -155,7 +175,8 @@ def sparsify(
         dtype: `torch.int8` or "fp8", to quantise weights and activations.
         prune: prunes by magnitude what is not 2:4, which costs accuracy.
         fuse: makes a `SparseGatedMLP` of each gated MLP.
-        skip: patterns such as "lm_head" or "*.attention.*" of layers to leave.
+        skip: modules to leave, by their names or the ends of those, such as
+            "lm_head" or "layers.0.*_proj". Each must match one.
         device: where the model ends up. Its dense layers visit it one by one.
         progress: shows a progress bar, and prints the report.
     """

@@ -136,24 +136,27 @@ Extent Array::getExtent() const {
   return extent;
 }
 
+void Array::refuseType(const char *wanted) const {
+  sparseltType type = findType(tensor.dtype);
+  nb::str own(nb::getattr(object, "dtype", nb::str("not")));
+  nb::raise_type_error("%s must be %s, but is %s", name, wanted,
+                       type ? python::getName(type) : own.c_str());
+}
+
 sparseltType Array::getType() const {
   if (sparseltType type = findType(tensor.dtype))
     return type;
-  nb::raise_type_error(
-      "%s must be float16, bfloat16, float32, int8, int32 or a float8, but is "
-      "%s",
-      name, nb::str(nb::getattr(object, "dtype", nb::str("not"))).c_str());
+  refuseType("float16, bfloat16, float32, int8, int32 or a float8");
 }
 
 void Array::requireType(sparseltType type) const {
-  if (getType() != type)
-    nb::raise_type_error("%s must be %s, but is %s", name,
-                         python::getName(type), python::getName(getType()));
+  if (findType(tensor.dtype) != type)
+    refuseType(python::getName(type));
 }
 
 void Array::requireBytes() const {
   if (tensor.dtype != nb::dtype<uint8_t>())
-    nb::raise_type_error("%s must be uint8", name);
+    refuseType("uint8");
 }
 
 void Array::requireShape(Shape shape) const {

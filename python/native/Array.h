@@ -80,6 +80,7 @@ private:
 
   template <typename... Constraints>
   void import();
+  [[noreturn]] void refuseType(const char *wanted) const;
 
   nb::object object;
   const char *name;

@@ -146,7 +146,7 @@ void Matmul::addChannels(nb::handle object, const char *name,
                          const char *upName) {
   if (object.is_none())
     return;
-  Array array(object, name);
+  const Array &array = call.keep(Array(object, name).toOperand());
   Shape channels = Shape(weight.shape).first(weight.shape.size() - 1);
   sparseltMatrix matrix =
       call.read(array, {channels, isStacked(), /*broadcasts=*/true});

@@ -12,6 +12,7 @@ static void prune(nb::handle weightObject, nb::handle outObject, bool byTiles) {
   if (byTiles && layout.shape.end()[-2] % 4)
     weight.refuse("must have a multiple of 4 rows to be pruned by tiles");
   Call call(weight);
+  out.requireType(weight.getType());
   sparseltMatrix to = call.write(out, layout);
   sparseltMatrix from =
       weightObject.is(outObject) ? to : call.read(weight, layout);

@@ -1,6 +1,11 @@
 """The compiler by itself, which needs no device."""
 
+import re
 from dataclasses import dataclass
+
+_SIGNS_OF_THE_FRONT_END = re.compile(
+    "unregistered dialect|[Dd]ialect `.*' not found|must work on memrefs"
+)
 
 
 class CompileError(ValueError):
@@ -20,6 +25,8 @@ class Compiled:
 
 def compile(ir: str, target: str) -> Compiled:
     """Compiles one function of the sparselt dialect, for a chip such as "gfx942"."""
+    if not isinstance(ir, str):
+        raise TypeError(f"ir must be the IR's text, but is a {type(ir).__name__}")
     # Only now is LLVM loaded.
     from sparselt import _compiler
 
@@ -27,7 +34,13 @@ def compile(ir: str, target: str) -> Compiled:
         ir, target
     )
     if not succeeded:
-        raise CompileError(b"\n".join(diagnostics).decode(errors="replace"))
+        message = b"\n".join(diagnostics).decode(errors="replace")
+        if _SIGNS_OF_THE_FRONT_END.search(message):
+            message = (
+                "sparselt.compile takes sparselt ops on memrefs; for linalg or "
+                f"tensors, use the tool sparselt-compile\n{message}"
+            )
+        raise CompileError(message)
     return Compiled(
         code=code[0],
         launch=launch[0].decode(),

@@ -28,7 +28,13 @@ class Framework:
     """NumPy. The others override what they do differently."""
 
     def empty(self, like: Array, shape: Shape, dtype: DType) -> Array:
-        return numpy.empty(shape, dtype)
+        name = name_of(dtype)
+        if name.startswith(("float8", "bfloat16")):
+            raise TypeError(f"NumPy has no {name}; use PyTorch's tensors for it")
+        return numpy.empty(shape, name)
+
+    def mark_written(self, arrays: Sequence[Array]) -> None:
+        """Tells the library that a kernel overwrites arrays of the caller's."""
 
     def copy(self, array: Array, shape: Shape, dtype: DType = None) -> Array:
         """A contiguous copy, broadcast to `shape`."""

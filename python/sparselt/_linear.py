@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from sparselt import _native
-from sparselt._frameworks import MAXIMUM, Array, DType, adopt
-from sparselt._packing import Packed, resolve
+from sparselt._frameworks import MAXIMUM, Array, DType, adopt, name_of
+from sparselt._packing import Packed, check_packed, resolve
 from sparselt._trace import Formula, trace
 
 IDENTITY = Formula("y")
@@ -39,17 +39,14 @@ def linear(
         gated: the weight's halves are a gate and an up projection, whose results
             the epilogue gets as two arguments. By default it is SwiGLU.
         counts: int32 on the device: how many of the tokens, which are sorted by
-            expert, each weight of the stack takes.
+            expert, each weight of the stack takes. int64 is copied first.
         x_scale: the scale of an `x` that is quantised already.
         dtype: of the result, or of each. By default that of `x`, or float32 if `x`
             has 8 bits.
         out: where the result goes, or each.
         fast_accumulation: lets NVIDIA's fp8 instructions sum inexactly.
     """
-    if not isinstance(p, Packed):
-        raise TypeError(
-            f"the weight must come from sparselt.compress, but is a {type(p).__name__}"
-        )
+    check_packed(p)
     if not isinstance(operands, (tuple, list)):
         raise TypeError(f"operands must be a tuple, not a {type(operands).__name__}")
     formula, is_sequence = SWIGLU if gated else IDENTITY, False
@@ -57,6 +54,9 @@ def linear(
         formula, is_sequence = trace(epilogue, gated, operands)
     elif operands:
         raise ValueError("operands need an epilogue")
+    if counts is not None and name_of(getattr(counts, "dtype", None)) == "int64":
+        framework, counts = adopt(counts)
+        counts = framework.copy(counts, counts.shape, "int32")
     flags = _native.PAIRED if gated else 0
     if fast_accumulation:
         flags |= _native.FAST_ACCUMULATION

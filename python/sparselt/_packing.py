@@ -68,6 +68,13 @@ def _check_range(start: int, stop: int, size: int, what: str) -> None:
         raise ValueError(f"{start} to {stop} is no range of {size} {what}")
 
 
+def check_packed(p: Packed) -> None:
+    if not isinstance(p, Packed):
+        raise TypeError(
+            f"the weight must come from sparselt.compress, but is a {type(p).__name__}"
+        )
+
+
 def _check_weight(w: Array) -> None:
     if w.dtype.itemsize > 2:
         raise TypeError(
@@ -137,6 +144,7 @@ def prune(
     if out is None:
         out = framework.empty(w, w.shape, w.dtype)
     _native.prune(w, out, method == "tile")
+    framework.mark_written([out])
     return out
 
 
@@ -181,6 +189,7 @@ def compress(w: Array, *, dtype: DType = None, scale: Array | None = None) -> Pa
 
 def decompress(p: Packed) -> Array:
     """The dense weight, in `p.dtype` and without `p.scale`."""
+    check_packed(p)
     framework, values = adopt(p.values)
     dense = framework.empty(values, p.shape, values.dtype)
     _native.decompress(values, p.positions, dense)

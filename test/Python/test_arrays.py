@@ -70,3 +70,9 @@ def test_read_only_arrays_are_only_read():
     assert (sparselt.prune(w) == w).all()
     with pytest.raises(TypeError, match="out must be a writable"):
         sparselt.prune(w, out=w)
+
+
+@pytest.mark.simulator
+def test_numpy_lacks_fp8():
+    with pytest.raises(TypeError, match="NumPy has no float8_e4m3"):
+        sparselt.quantize(draw(numpy)[1])

@@ -4,6 +4,7 @@ from support import ROOT
 import sparselt
 
 IR = (ROOT / "examples/linear.mlir").read_text()
+LINALG = (ROOT / "examples/walk.mlir").read_text()
 
 
 @pytest.mark.parametrize(
@@ -29,8 +30,10 @@ def test_compile(target, start, instruction, rung):
         (IR, "gfx900", "gfx900"),
         (IR.replace("4096x512", "4096x256"), "gfx942", r"13:3.*positions"),
         ("nonsense", "gfx942", "1:1.*nonsense"),
+        (LINALG, "gfx942", "use the tool sparselt-compile"),
+        (IR.replace("return", "tensor.empty()"), "gfx942", "tool sparselt-compile"),
     ],
-    ids=["target", "verifier", "parser"],
+    ids=["target", "verifier", "parser", "linalg", "tensor"],
 )
 def test_diagnostics(ir, target, message):
     with pytest.raises(sparselt.CompileError, match=message):

@@ -149,6 +149,13 @@ def test_threads_share_arrays(w, p):
     assert_rounds_to(torch.stack(rows), product(x, w))
 
 
+def test_counts_and_a_bias_of_64_bits():
+    w, x, bias = sparse(3, 8, 72), randn(4, 72), randn(8).double()
+    experts = torch.tensor([0, 2, 2, 2], device=DEVICE)
+    y = sparselt.linear(x, sparselt.compress(w), bias, counts=experts.bincount())
+    assert_rounds_to(y, product(x[:, None], w[experts])[:, 0] + bias)
+
+
 def test_errors_name_their_cause(w, p):
     x = randn(6, 72)
     counts = torch.tensor([6, 0], device=DEVICE)
@@ -168,7 +175,9 @@ def test_errors_name_their_cause(w, p):
     refused(ValueError, "out must be contiguous", x, p, out=randn(6, 80)[:, ::2])
     refused(ValueError, "as many up rows", x, p.rows(0, 39), gated=True)
     refused(ValueError, "must have 3 axes", x, p, counts=counts.int())
-    refused(TypeError, "counts must be .* but is torch.int64", x, stack, counts=counts)
+    refused(TypeError, "counts must be int32, but", x, stack, counts=counts.short())
+    refused(TypeError, "x must be bfloat16, but is torch.float64", x.double(), p)
+    refused(TypeError, "operands must be a tuple", x, p, None, torch.add, randn(1, 40))
     refused(ValueError, r"shape \(2,\)", x, stack, counts=counts.int()[:1])
     refused(ValueError, "last axis of 1", x, p, x_scale=randn(40))
     broken = sparselt.Packed(p.values, p.positions[:, :4])

@@ -111,3 +111,11 @@ def test_every_e4m3_number_runs_on_every_device(kind):
         atol=0,
         equal_nan=True,
     )
+
+
+def test_autograd_learns_of_pruning_in_place():
+    w = randn(4, 8).requires_grad_()
+    loss = (w * w).sum()
+    sparselt.prune(w, out=w)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()

@@ -47,6 +47,11 @@ class Torch(Framework):
         # PyTorch parses a size faster by keyword.
         return like.new_empty(size=shape, dtype=dtype)
 
+    def mark_written(self, arrays: Sequence[Tensor]) -> None:
+        torch.autograd.graph.increment_version(
+            [array for array in arrays if isinstance(array, Tensor)]
+        )
+
     def copy(self, array: Tensor, shape: Shape, dtype: DType = None) -> Any:
         return super().copy(array.detach(), shape, dtype)
 
@@ -69,7 +74,7 @@ class Torch(Framework):
         _, x, _, _, x_scale, scale, bias, _, arrays, _, _ = problem
         if not _is_watched(x, (x_scale, scale, bias, *arrays, *(out or ()))):
             if out is not None:
-                torch.autograd.graph.increment_version(out)
+                self.mark_written(out)
             return Framework.matmul(self, problem, dtypes, out)
         if out is None:
             names = [name_of(dtype) for dtype in dtypes]
@@ -138,8 +143,8 @@ def _(values: Tensor, positions: Tensor) -> Tensor:
 def _refuse_gradient(incoming: Tensor, like: Tensor) -> Tensor:
     raise NotImplementedError(
         "sparselt has gradients for the input and bias of a plain 16-bit linear "
-        "layer only, and none for epilogues, fused MLPs, experts or 8-bit types; "
-        "convert with sparsify(model, fuse=False)"
+        "layer only, and none for epilogues, residuals, fused MLPs, experts or 8-bit "
+        "types; convert with sparsify(model, fuse=False)"
     )
 
 

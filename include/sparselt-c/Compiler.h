@@ -31,7 +31,9 @@ typedef void (*sparseltOutputSink)(void *context, sparseltOutputKind kind,
 int sparseltCompile(const char *source, const char *target,
                     sparseltOutputSink sink, void *context);
 
-/* The same, but also verifies and gives each rung, and gives the assembly. */
+/* The same, but also verifies and gives each rung, and gives the assembly. It
+ * takes all that sparselt-compile does, such as linalg on tensors. The launch
+ * descriptions of several functions then follow each other. */
 int sparseltCompileWithListings(const char *source, const char *target,
                                 sparseltOutputSink sink, void *context);
 

@@ -21,13 +21,16 @@ sparselt_find_archives(archives
   MLIRNVVMToLLVMIRTranslation MLIRParser MLIRROCDLToLLVMIRTranslation
   MLIRSCFToControlFlow MLIRSCFTransforms MLIRTransforms MLIRUBToLLVM
   MLIRVectorToLLVM
+  MLIRBufferizationPipelines MLIRBufferizationToMemRef MLIRControlFlowTransforms
+  MLIRLinalgTransforms
+  MLIRSparseTensorDialect MLIRTensorInferTypeOpInterfaceImpl MLIRTensorTransforms
   LLVMAMDGPUAsmParser LLVMAMDGPUCodeGen LLVMDebugInfoDWARF LLVMDTLTO
   LLVMFrontendOpenMP LLVMLinker LLVMLTO LLVMNVPTXCodeGen LLVMOption LLVMPasses
   lldELF)
 
 add_library(SparseLtCompiler SHARED Compiler.cpp Omitted.cpp)
 target_include_directories(SparseLtCompiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(SparseLtCompiler PRIVATE SparseLtPasses ${archives} z zstd)
+target_link_libraries(SparseLtCompiler PRIVATE SparseLtPipelineObjects ${archives} z zstd)
 target_link_options(SparseLtCompiler PRIVATE
   LINKER:--gc-sections,--icf=all,--as-needed,--strip-all,-z,defs,--exclude-libs,ALL
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)

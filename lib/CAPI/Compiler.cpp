@@ -18,6 +18,13 @@ struct Sink {
     function(context, kind, data.data(), data.size());
   }
 
+  LogicalResult ifAny(sparseltOutputKind kind,
+                      const FailureOr<std::string> &data) const {
+    if (succeeded(data))
+      (*this)(kind, *data);
+    return data;
+  }
+
   sparseltOutputSink function;
   void *context;
 };
@@ -39,9 +46,11 @@ public:
   }
 
 private:
-  /// Nested clean-ups, and the nameless pass that runs them, reach no rung.
+  /// Upstream's clean-ups reach no rung, nor does a pass that only runs others.
   static bool isRung(Pass *pass, Operation *op) {
-    return isa<ModuleOp>(op) && !pass->getArgument().empty();
+    StringRef name = pass->getArgument();
+    return isa<ModuleOp>(op) && name.contains("sparselt") &&
+           name != "sparselt-lower-programs";
   }
 
   static std::string print(Operation *op) {
@@ -58,9 +67,10 @@ private:
 } // namespace
 
 static int compile(const char *source, const char *target, Sink put,
-                   bool withListings) {
+                   void (*addDialects)(DialectRegistry &),
+                   LogicalResult (*run)(ModuleOp, StringRef, Sink)) {
   DialectRegistry registry;
-  registerLadderDialects(registry);
+  addDialects(registry);
   registerTranslations(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.printOpOnDiagnostic(false);
@@ -72,38 +82,48 @@ static int compile(const char *source, const char *target, Sink put,
   });
 
   auto module = parseSourceString<ModuleOp>(source, &context);
-  // The parser has verified the input; the tests verify every rung.
-  PassManager passes(&context);
-  passes.enableVerifier(withListings);
-  if (withListings)
-    passes.addInstrumentation(std::make_unique<RungPrinter>(put));
+  return !module || failed(run(*module, target, put));
+}
+
+/// The parser has verified the input; the tests verify every rung.
+static LogicalResult compileFunction(ModuleOp module, StringRef target,
+                                     Sink put) {
+  PassManager passes(module.getContext());
+  passes.enableVerifier(false);
   buildLadder(passes, target);
-  if (!module || failed(passes.run(*module)))
-    return 1;
-  FailureOr<LaunchDescription> launches = translateToLaunchDescription(*module);
+  if (failed(passes.run(module)))
+    return failure();
+  FailureOr<LaunchDescription> launches = translateToLaunchDescription(module);
   if (failed(launches))
-    return 1;
-  FailureOr<std::string> code = translateToCode(*module, CodeFormat::Loadable);
-  if (failed(code))
-    return 1;
-  if (withListings) {
-    FailureOr<std::string> assembly =
-        translateToCode(*module, CodeFormat::Assembly);
-    if (failed(assembly))
-      return 1;
-    put(SPARSELT_OUTPUT_ASSEMBLY, *assembly);
-  }
-  put(SPARSELT_OUTPUT_CODE, *code);
+    return failure();
   put(SPARSELT_OUTPUT_LAUNCH, toString(*launches));
-  return 0;
+  return put.ifAny(SPARSELT_OUTPUT_CODE,
+                   translateToCode(module, CodeFormat::Loadable));
+}
+
+static LogicalResult compileWithListings(ModuleOp module, StringRef target,
+                                         Sink put) {
+  PassManager passes(module.getContext());
+  passes.addInstrumentation(std::make_unique<RungPrinter>(put));
+  FailureOr<ModuleOp> kernels = lowerToKernels(module, target, passes);
+  return failure(
+      failed(kernels) ||
+      failed(
+          put.ifAny(SPARSELT_OUTPUT_LAUNCH, describeAllLaunches(*kernels))) ||
+      failed(put.ifAny(SPARSELT_OUTPUT_CODE,
+                       translateToCode(*kernels, CodeFormat::Loadable))) ||
+      failed(put.ifAny(SPARSELT_OUTPUT_ASSEMBLY,
+                       translateToCode(*kernels, CodeFormat::Assembly))));
 }
 
 int sparseltCompile(const char *source, const char *target,
                     sparseltOutputSink sink, void *context) {
-  return compile(source, target, {sink, context}, /*withListings=*/false);
+  return compile(source, target, {sink, context}, registerLadderDialects,
+                 compileFunction);
 }
 
 int sparseltCompileWithListings(const char *source, const char *target,
                                 sparseltOutputSink sink, void *context) {
-  return compile(source, target, {sink, context}, /*withListings=*/true);
+  return compile(source, target, {sink, context}, registerDialects,
+                 compileWithListings);
 }

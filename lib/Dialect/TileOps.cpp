@@ -40,9 +40,8 @@ template <typename OpT>
 static LogicalResult verifyInterleave(OpT op, int rows) {
   int64_t run = op.getInterleave();
   return require(op,
-                 !run || (llvm::isPowerOf2_64(run) && rows % (2 * run) == 0 &&
-                          getContiguousAxis(op.getView().getType()) == 1),
-                 "to interleave a power of two of rows, each contiguous");
+                 !run || (llvm::isPowerOf2_64(run) && rows % (2 * run) == 0),
+                 "to interleave a power of two of rows");
 }
 
 LogicalResult TileLoadOp::verify() {
@@ -273,6 +272,8 @@ LogicalResult HopperTensorMapOp::verify() {
   std::optional<int> axis = getContiguousAxis(view);
   if (!axis)
     return emitOpError("expected a view with a stride of 1");
+  if (getInterleave() && axis == 0)
+    return emitOpError("expected to interleave rows that are each contiguous");
   if (failed(verifyInterleave(*this, getBox()[0])))
     return failure();
   int64_t bytes = int64_t(getBox()[*axis]) * view.getElementTypeBitWidth() / 8;

@@ -1,4 +1,4 @@
-# Apart from the ladder, so that the JIT carries neither linalg nor tensors.
+# Apart from the ladder, which needs neither linalg nor tensors.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(SparseLtFrontEnd STATIC ${sources})
 target_include_directories(SparseLtFrontEnd PRIVATE ..)

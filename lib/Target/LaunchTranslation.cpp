@@ -340,3 +340,15 @@ sparselt::translateToLaunchDescription(ModuleOp module) {
                                       << llvm::range_size(functions);
   return translateToLaunchDescription(*functions.begin());
 }
+
+FailureOr<std::string> sparselt::describeAllLaunches(ModuleOp module) {
+  std::string text;
+  for (auto function : module.getOps<func::FuncOp>()) {
+    FailureOr<LaunchDescription> launch =
+        translateToLaunchDescription(function);
+    if (failed(launch))
+      return failure();
+    text += toString(*launch);
+  }
+  return text;
+}

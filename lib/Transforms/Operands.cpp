@@ -20,6 +20,8 @@ HostOperand HostOperand::get(MatmulOp op, OpOperand &operand) {
   };
   using enum MatmulOp::Axis;
   std::optional<unsigned> ragged = op.isGrouped() ? find(N) : std::nullopt;
+  if (op.getPaired() && find(M) && find(K))
+    ragged = find(M);
   if (!find(K))
     return {operand.get(), {find(B), find(M), find(N)}, ragged};
   return {
@@ -112,15 +114,15 @@ static LogicalResult verifyPairs(MatmulOp op) {
   for (OpOperand *factor :
        {&op.getValuesMutable(), &op.getPositionsMutable()}) {
     View view = HostOperand::get(op, *factor).getView();
-    int64_t rows = view.getType().getDimSize(1);
-    int64_t stride = view.getType().getStridesAndOffset().first[1];
-    bool isKnown = ShapedType::isStatic(rows) && ShapedType::isStatic(stride);
-    if (view.getFastAxis() != 1 ||
-        (isKnown &&
-         double(rows) * stride * view.getElementBytes() >= kMaxPairedBytes))
-      return op.emitOpError(
-          "expected a paired factor to be contiguous along k, "
-          "and to span less than 2 GiB");
+    SmallVector<int64_t> strides = view.getType().getStridesAndOffset().first;
+    for (int dimension : {1, 2})
+      if (int64_t size = view.getType().getDimSize(dimension);
+          ShapedType::isStatic(size) &&
+          ShapedType::isStatic(strides[dimension]) &&
+          double(size) * strides[dimension] * view.getElementBytes() >=
+              kMaxPairedBytes)
+        return op.emitOpError(
+            "expected a paired factor to span less than 2 GiB");
   }
   return success();
 }

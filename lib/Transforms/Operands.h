@@ -12,7 +12,8 @@ namespace sparselt {
 struct HostOperand {
   mlir::Value memref;
   std::array<std::optional<unsigned>, 3> dimensions;
-  /// A dimension along which tiles may start anywhere.
+  /// A dimension along which runs start anywhere, as groups and pairs make
+  /// them.
   std::optional<unsigned> ragged;
 
   /// Factors have k as their columns; all else is m x n.

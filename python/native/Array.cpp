@@ -92,8 +92,23 @@ Array::Array(nb::handle object, const char *name, Access access)
     access == Write ? import<>() : import<nb::ro>();
   else if (exchange->view(object.ptr(), &tensor))
     refuse("is no plain array in memory: " + takeFirstLineOfError());
+  if (exchange)
+    resolveLazySigns(access);
   if (!tensor.data && getNumElements())
     refuse("has no memory");
+}
+
+/// PyTorch negates and conjugates by flags, which DLPack does not carry.
+void Array::resolveLazySigns(Access access) {
+  static nb::handle isNegated = PyUnicode_InternFromString("is_neg");
+  nb::object test = nb::getattr(object.type(), isNegated, nb::none());
+  bool isComplex = tensor.dtype.code == uint8_t(dtype_code::Complex);
+  if (test.is_none() || !(test(object).is(Py_True) ||
+                          (isComplex && object.attr("is_conj")().is(Py_True))))
+    return;
+  if (access == Write)
+    refuse("must not be a negated or conjugated view");
+  *this = {object.attr("resolve_conj")().attr("resolve_neg")(), name};
 }
 
 template <typename... Constraints>

@@ -80,6 +80,7 @@ private:
 
   template <typename... Constraints>
   void import();
+  void resolveLazySigns(Access access);
   [[noreturn]] void refuseType(const char *wanted) const;
 
   nb::object object;

@@ -1,11 +1,6 @@
 """The compiler by itself, which needs no device."""
 
-import re
 from dataclasses import dataclass
-
-_SIGNS_OF_THE_FRONT_END = re.compile(
-    "unregistered dialect|[Dd]ialect `.*' not found|must work on memrefs"
-)
 
 
 class CompileError(ValueError):
@@ -17,14 +12,14 @@ class Compiled:
     code: bytes
     """A linked code object for AMD, and PTX for NVIDIA."""
     launch: str
-    """The launch description."""
+    """The launch description of each function that runs kernels."""
     assembly: str
     rungs: dict[str, str]
     """The IR after each pass that changed it, in order, by the pass's name."""
 
 
 def compile(ir: str, target: str) -> Compiled:
-    """Compiles one function of the sparselt dialect, for a chip such as "gfx942"."""
+    """Compiles linalg or the sparselt dialect, for a chip such as "gfx942"."""
     if not isinstance(ir, str):
         raise TypeError(f"ir must be the IR's text, but is a {type(ir).__name__}")
     # Only now is LLVM loaded.
@@ -34,13 +29,7 @@ def compile(ir: str, target: str) -> Compiled:
         ir, target
     )
     if not succeeded:
-        message = b"\n".join(diagnostics).decode(errors="replace")
-        if _SIGNS_OF_THE_FRONT_END.search(message):
-            message = (
-                "sparselt.compile takes sparselt ops on memrefs; for linalg or "
-                f"tensors, use the tool sparselt-compile\n{message}"
-            )
-        raise CompileError(message)
+        raise CompileError(b"\n".join(diagnostics).decode(errors="replace"))
     return Compiled(
         code=code[0],
         launch=launch[0].decode(),

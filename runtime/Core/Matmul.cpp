@@ -15,12 +15,12 @@ static bool isGiven(const sparseltMatrix &matrix) {
 }
 
 static void describePairs(Operand &factor) {
-  double bytes = double(factor.sizes[kRows]) * factor.strides[kRows] *
-                 getBytes(factor.type.element);
-  if (factor.type.contiguous != kColumns || bytes >= kMaxPairedBytes)
-    fail(
-        SPARSELT_UNSUPPORTED,
-        "a paired weight must be contiguous along k, and span less than 2 GiB");
+  Axis outer = factor.type.contiguous == kRows ? kColumns : kRows;
+  if (double(factor.sizes[outer]) * factor.strides[outer] *
+          getBytes(factor.type.element) >=
+      kMaxPairedBytes)
+    fail(SPARSELT_UNSUPPORTED, "a paired weight must span less than 2 GiB");
+  factor.dropAlignmentAlong(kRows);
   factor.type.log2Multiples[kRows] =
       std::countr_zero(uint64_t(factor.sizes[kRows] | 2 * kMaxPairMultiple));
 }
@@ -143,6 +143,14 @@ void Matmul::describeNamedOperands() {
     if (operand.type.isPresent)
       operand.dropAlignmentAlong(kNumAxes);
   }
+  for (const Named &maximum : named)
+    if (isMaximum(maximum) && maximum.operand.address)
+      for (const Named &other : named)
+        if (&other != &maximum &&
+            other.operand.address == maximum.operand.address)
+          fail(SPARSELT_INVALID_ARGUMENT,
+               "the amax %s is cleared first, so it cannot also be %s",
+               maximum.operand.name, other.operand.name);
 }
 
 void Matmul::describeFixedEpilogue() {
@@ -293,9 +301,8 @@ void Matmul::run(void *workspace, size_t workspaceBytes,
   if (!isEmpty())
     return getInvocation(needsProduct() ? choice.actual : Schedule{}, true)
         .run(stream, workspace, workspaceBytes);
-  for (const auto &[binding, operand] : named)
-    if (formula->variables[binding.variable].kind == Variable::Maximum &&
-        operand.address)
-      Driver::get().fill(binding.operand->matrix.data, 0, sizeof(float),
+  for (const Named &maximum : named)
+    if (isMaximum(maximum) && maximum.operand.address)
+      Driver::get().fill(maximum.binding.operand->matrix.data, 0, sizeof(float),
                          stream);
 }

@@ -53,6 +53,9 @@ private:
     Operand operand;
   };
   std::vector<Named> named;
+  bool isMaximum(const Named &one) const {
+    return formula->variables[one.binding.variable].kind == Variable::Maximum;
+  }
   ScheduleChoice choice;
 };
 

@@ -90,16 +90,19 @@ TEST_TABLE(FusionProblems) {
   add("twice_too_many_rows", "twice m",
       [](Problem &p, auto *) { p.m = 1 << 30; });
   add(
-      "transposed_pairs", "contiguous along k",
-      [](Problem &p, auto *) {
-        p.a.values.rowStride = 1;
-        p.a.values.columnStride = 2 * p.m;
-      },
-      SPARSELT_UNSUPPORTED);
-  add(
       "distant_halves", "2 GiB",
       [](Problem &p, auto *) { p.a.values.rowStride = 1 << 23; },
       SPARSELT_UNSUPPORTED);
+}
+
+TEST(FusionRules, AnAmaxIsNoInput) {
+  FusionRunner runner(
+      {.formula = "new = amax(sum); sum / old",
+       .operands = {{"new", Named::Maximum}, {"old", Named::One}}});
+  auto *operands = const_cast<sparseltOperand *>(runner.problem.operands);
+  operands[1].matrix = operands[0].matrix;
+  expectError(prepare(runner.problem),
+              "new is cleared first, so it cannot also be old");
 }
 
 TEST(FusionRules, Quantize) {

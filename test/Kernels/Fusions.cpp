@@ -123,6 +123,7 @@ TEST_TABLE(Pairs) {
     vary(join("rows", m), [&](Fusion &f) { f.m = m; }, addRun);
   vary("batches", [](Fusion &f) { f.batch = 3; }, addRun);
   vary("no_k", [](Fusion &f) { f.k = 0; }, addRun);
+  vary("transposed", [](Fusion &f) { f.a.columnMajor = true; }, addRun);
   vary(
       "unaligned", [](Fusion &f) { f.a = {.padding = 1, .offset = 1}; },
       addRun);

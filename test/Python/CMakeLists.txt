@@ -2,7 +2,7 @@ find_package(Python REQUIRED COMPONENTS Interpreter)
 
 function(add_pytest where)
   list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
-  sparselt_add_device_test(python ${where} Python::Interpreter
+  sparselt_add_device_test(python ${where} Python::Interpreter MAY_SPILL
     ARGS -m pytest --quiet ${ARGN})
 endfunction()
 

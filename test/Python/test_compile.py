@@ -24,16 +24,24 @@ def test_compile(target, start, instruction, rung):
     assert "llvm.func" in compiled.rungs["convert-sparselt-lanes-to-llvm"]
 
 
+@pytest.mark.parametrize("example", ["walk.mlir", "mlp/mlp.mlir"])
+def test_linalg(example):
+    compiled = sparselt.compile((ROOT / "examples" / example).read_text(), "gfx942")
+    assert "v_smfmac" in compiled.assembly
+    assert "sparselt.matmul" in compiled.rungs["sparselt-raise"]
+    assert "sparselt.tile.mma" in compiled.rungs["sparselt-tile"]
+    assert list(compiled.rungs)[-1] == "convert-sparselt-lanes-to-llvm"
+
+
 @pytest.mark.parametrize(
     "ir, target, message",
     [
         (IR, "gfx900", "gfx900"),
         (IR.replace("4096x512", "4096x256"), "gfx942", r"13:3.*positions"),
         ("nonsense", "gfx942", "1:1.*nonsense"),
-        (LINALG, "gfx942", "use the tool sparselt-compile"),
-        (IR.replace("return", "tensor.empty()"), "gfx942", "tool sparselt-compile"),
+        (LINALG.replace(", #two_of_four", ""), "gfx942", "found no matmul"),
     ],
-    ids=["target", "verifier", "parser", "linalg", "tensor"],
+    ids=["target", "verifier", "parser", "dense"],
 )
 def test_diagnostics(ir, target, message):
     with pytest.raises(sparselt.CompileError, match=message):

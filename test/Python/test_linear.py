@@ -182,3 +182,13 @@ def test_errors_name_their_cause(w, p):
     refused(ValueError, "last axis of 1", x, p, x_scale=randn(40))
     broken = sparselt.Packed(p.values, p.positions[:, :4])
     refused(ValueError, r"positions must have the shape \(40, 9\)", x, broken)
+
+
+def test_views_that_pytorch_negates_lazily(w, p):
+    x = randn(5, 72)
+    one = torch.tensor(2j, device=DEVICE).conj().imag
+    assert one.is_neg()
+    y = sparselt.linear(x._neg_view(), p, epilogue=lambda y: y + one)
+    assert_near(y, -product(x, w) - 2)
+    with pytest.raises(ValueError, match="negated"):
+        sparselt.linear(x, p, out=y._neg_view())

@@ -21,8 +21,8 @@
 // HOPPER: sparselt.tile.keep_largest
 // HOPPER: sparselt.tile.maximize
 // HOPPER: } else {
-// HOPPER: sparselt.tile.keep_largest
 // HOPPER: sparselt.hopper.store
+// HOPPER: sparselt.tile.keep_largest
 // HOPPER: sparselt.tile.maximize
 
 // LLVM: cp.async.bulk.tensor.5d
@@ -55,5 +55,20 @@ func.func @experts(%v: memref<8x128x64xf16> {sparselt.facts = #facts},
 // CHECK: sparselt.tile.store {{.*}} : !sparselt.tile<1x1xf32
 func.func @quantize(%x: memref<?x?xbf16>, %q: memref<?x?xi8>, %scales: memref<?xf32>) {
   sparselt.quantize ins(%x : memref<?x?xbf16>) outs(%q, %scales : memref<?x?xi8>, memref<?xf32>)
+  return
+}
+
+// Of nothing, only the maximum remains.
+// CHECK: gpu.func @sparselt_clear
+// CHECK-NOT: gpu.func
+func.func @no_tokens(%v: memref<?x?xf16>, %p: memref<?x?xi8>, %x: memref<0x?xf16>,
+    %y: memref<0x?xf32>, %top: memref<f32>, %q: memref<0x?xi8>, %scales: memref<0xf32>) {
+  sparselt.matmul sparse(%v[m, k] : memref<?x?xf16>, %p[m, k] : memref<?x?xi8>)
+      dense(%x[n, k] : memref<0x?xf16>) outs(%y[n, m] : memref<0x?xf32>, %top : memref<f32>) {
+  ^bb0(%sum: f32):
+    sparselt.yield %sum, %sum : f32, f32
+  }
+  sparselt.quantize ins(%x : memref<0x?xf16>) outs(%q, %scales : memref<0x?xi8>, memref<0xf32>)
+  sparselt.prune strip ins(%x : memref<0x?xf16>) outs(%x : memref<0x?xf16>)
   return
 }

@@ -102,20 +102,6 @@ static LogicalResult fillCache(StringRef list) {
   return success();
 }
 
-/// Whether the module is a host program to find matmuls in, rather than
-/// functions on a rung of the ladder.
-static bool isHostProgram(ModuleOp module) {
-  return module
-      .walk([](Operation *op) {
-        bool isHigher =
-            op->getName().getDialectNamespace() == "linalg" ||
-            isa<memref::AllocOp, memref::GetGlobalOp>(op) ||
-            llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>);
-        return isHigher ? WalkResult::interrupt() : WalkResult::advance();
-      })
-      .wasInterrupted();
-}
-
 /// Writes the code of `kernels`. Beside loadable code go the launch description
 /// of each function, and the rest of `host`, if there is one.
 static LogicalResult writeOutputs(ModuleOp kernels, ModuleOp host) {
@@ -125,15 +111,9 @@ static LogicalResult writeOutputs(ModuleOp kernels, ModuleOp host) {
   if (format != CodeFormat::Loadable || isStream())
     return write("", *code);
 
-  std::string launches;
-  for (auto function : kernels.getOps<func::FuncOp>()) {
-    FailureOr<LaunchDescription> launch =
-        translateToLaunchDescription(function);
-    if (failed(launch))
-      return failure();
-    launches += toString(*launch);
-  }
-  if (failed(write("", *code)) || failed(write(".launch", launches)))
+  FailureOr<std::string> launches = describeAllLaunches(kernels);
+  if (failed(launches) || failed(write("", *code)) ||
+      failed(write(".launch", *launches)))
     return failure();
   if (!host)
     return success();
@@ -142,23 +122,13 @@ static LogicalResult writeOutputs(ModuleOp kernels, ModuleOp host) {
 }
 
 static LogicalResult compile(ModuleOp module) {
-  bool isHost = isHostProgram(module);
   PassManager passes(module.getContext());
-  if (isHost) {
-    PipelineOptions options;
-    options.target = targetName.getValue();
-    options.stopAt = Stage::Kernels;
-    buildPipeline(passes, options);
-  } else {
-    buildLadder(passes, targetName);
-  }
-  if (failed(applyPassManagerCLOptions(passes)) || failed(passes.run(module)))
+  if (failed(applyPassManagerCLOptions(passes)))
     return failure();
-  if (!isHost)
-    return writeOutputs(module, /*host=*/nullptr);
-  if (ModuleOp programs = getPrograms(module))
-    return writeOutputs(programs, module);
-  return emitError(module.getLoc(), "found no matmul with a 2:4 weight");
+  FailureOr<ModuleOp> kernels = lowerToKernels(module, targetName, passes);
+  if (failed(kernels))
+    return failure();
+  return writeOutputs(*kernels, *kernels == module ? nullptr : module);
 }
 
 static LogicalResult run() {

@@ -165,7 +165,7 @@ def SparseLt_MatmulOp : SparseLt_MatrixOp<"matmul", "getOutputs().size()", [
     it leaves out. An input with `if %scalar`, where the scalar is among the
     `ins`, is not read and gives zero while the scalar is zero. If the region
     does not use the sum, neither factor is read. An input may be the same
-    buffer as an output if both are indexed alike.
+    buffer as an output if both are indexed alike, by m and n.
 
     The order of the sum is fixed by the schedule. With `fast_accumulation`,
     fp8 sums may stay in an accumulator that is less exact than f32.
@@ -187,8 +187,8 @@ def SparseLt_MatmulOp : SparseLt_MatrixOp<"matmul", "getOutputs().size()", [
     magnitude of all that the region yields for it, or NaN if that has one.
 
     A `paired` sparse factor has 2m rows, and the region gets two sums: those of
-    rows `m` and `m` + half. To become a kernel it must be contiguous along k,
-    and span less than 2 GiB in a batch.
+    rows `m` and `m` + half. To become a kernel it must span less than 2 GiB in a
+    batch, and to become a fast one it must be contiguous along k.
 
     With `grouped by %counts`, which is among the `ins`, the batches are experts
     that share n: each takes the next `counts[b]` of it. The dense matrix and

@@ -3,6 +3,7 @@
 #ifndef SPARSELT_PIPELINES_PIPELINES_H
 #define SPARSELT_PIPELINES_PIPELINES_H
 
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassOptions.h"
 
@@ -39,6 +40,13 @@ struct PipelineOptions : mlir::PassPipelineOptions<PipelineOptions> {
 
 /// Compiles the 2:4 matmuls of a module, and leaves its other ops alone.
 void buildPipeline(mlir::OpPassManager &passes, const PipelineOptions &options);
+
+/// Runs the ladder on functions that are on one of its rungs, and the pipeline
+/// on a host program. Returns the module that has the kernels and their
+/// launches: the given one, or one within it. `passes` starts empty.
+mlir::FailureOr<mlir::ModuleOp> lowerToKernels(mlir::ModuleOp module,
+                                               llvm::StringRef target,
+                                               mlir::PassManager &passes);
 
 /// Adds the dialects and interfaces that `buildPipeline` works with.
 void registerDialects(mlir::DialectRegistry &registry);

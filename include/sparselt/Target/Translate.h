@@ -28,6 +28,9 @@ translateToLaunchDescription(mlir::ModuleOp module);
 /// Adds what `translateToCode` needs.
 void registerTranslations(mlir::DialectRegistry &registry);
 
+/// The descriptions of all functions as text, one after the other.
+mlir::FailureOr<std::string> describeAllLaunches(mlir::ModuleOp module);
+
 } // namespace sparselt
 
 #endif // SPARSELT_TARGET_TRANSLATE_H

@@ -229,15 +229,14 @@ void MatmulTiler::emitEpilogueKernel() {
       });
     });
   };
-  epilogue.run(b, {.type = type, .locate = [&](Int) { return origin; }, .getSums = getSums});
+  epilogue.run(b, {.type = type,
+                   .locate = [&](Int) { return origin; },
+                   .getSums = getSums});
   kernel.launch(op.isGrouped() ? groups.countWorkgroups(kernel)
                                : kernel.countTiles(result, shape));
 }
 
 void MatmulTiler::run() {
-  for (Value output :
-       llvm::make_filter_range(op.getOutputs(), MatmulOp::isMaximum))
-    launchClear(op, kernels, output);
   if (op.usesSum())
     emitMultiplyKernel();
   if (!op.usesSum() || needsWorkspace(schedule))

@@ -149,7 +149,6 @@ void PackingKernel::launch() {
 }
 
 static void tileCheck(CheckOp op, SymbolTable &kernels, int group) {
-  launchClear(op, kernels, op.getInvalid());
   PackingKernel check(op, kernels, op.getDense(), {1, group});
   Emitter &b = check.kernel.b;
   Value broken =

@@ -26,6 +26,27 @@ static LogicalResult verifyTileable(DestinationStyleOpInterface op,
                                     : success();
 }
 
+/// A kernel for it would divide by a count of tiles that is known to be 0.
+static bool isEmpty(DestinationStyleOpInterface op) {
+  Value extent = op.getDpsInits()[0];
+  if (auto check = dyn_cast<CheckOp>(*op))
+    extent = check.getDense();
+  if (auto quantize = dyn_cast<QuantizeOp>(*op))
+    extent = quantize.getScales();
+  return llvm::is_contained(cast<MemRefType>(extent.getType()).getShape(), 0);
+}
+
+static void tile(Operation *op, const Target &target, SymbolTable &kernels) {
+  if (auto matmul = dyn_cast<MatmulOp>(op))
+    tileMatmul(matmul, target, kernels);
+  else if (auto quantize = dyn_cast<QuantizeOp>(op))
+    tileQuantize(quantize, target, kernels);
+  else if (auto spmm = dyn_cast<SpmmOp>(op))
+    tileSpmm(spmm, target, kernels);
+  else
+    tilePacking(op, kernels);
+}
+
 namespace {
 struct TilePass : sparselt::impl::TilePassBase<TilePass> {
   void runOnOperation() override {
@@ -46,15 +67,13 @@ struct TilePass : sparselt::impl::TilePassBase<TilePass> {
     module->setAttr(gpu::GPUDialect::getContainerModuleAttrName(),
                     builder.getUnitAttr());
     SymbolTable kernels(container);
-    for (Operation *op : ops) {
-      if (auto matmul = dyn_cast<MatmulOp>(op))
-        tileMatmul(matmul, *target, kernels);
-      else if (auto quantize = dyn_cast<QuantizeOp>(op))
-        tileQuantize(quantize, *target, kernels);
-      else if (auto spmm = dyn_cast<SpmmOp>(op))
-        tileSpmm(spmm, *target, kernels);
-      else
-        tilePacking(op, kernels);
+    for (DestinationStyleOpInterface op : ops) {
+      // Flags and maxima start at zero.
+      for (Value output : op.getDpsInits())
+        if (cast<MemRefType>(output.getType()).getRank() == 0)
+          launchClear(op, kernels, output);
+      if (!isEmpty(op))
+        tile(op, *target, kernels);
       op->erase();
     }
   }

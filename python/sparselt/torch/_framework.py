@@ -42,6 +42,9 @@ def _is_watched(x: Tensor, others: Sequence[Any]) -> bool:
 
 class Torch(Framework):
     def empty(self, like: Tensor, shape: Shape, dtype: DType) -> Tensor:
+        # PyTorch parses this form a microsecond sooner.
+        if dtype is like.dtype and shape:
+            return like.new_empty(*shape)
         if type(dtype) is not torch.dtype:
             dtype = _to_dtype(dtype)
         # PyTorch parses a size faster by keyword.

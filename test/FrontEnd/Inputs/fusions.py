@@ -10,7 +10,7 @@ import struct
 import cpu
 from formats import decode, emit_constant, get_module, round_to
 
-M, N, K, UNTOUCHED = 6, 9, 16, 77
+M, N, K, UNTOUCHED = 6, 9, 8, 77
 
 
 def to_bits(values, code):

@@ -1,7 +1,9 @@
 """Single layers, a SwiGLU block and experts, in bf16."""
 
 import itertools
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import torch
 from racing import Call, capture, count_kernels, race
@@ -136,4 +138,28 @@ def experts(count: int, outputs: int, inputs: int, tokens: int, even: bool) -> N
         + ("evenly shared" if even else "routed at random"),
         {n: _in_turn(capture(first[n]), capture(second[n])) for n in first},
         tolerance=0.01,
+    )
+
+
+def epilogue_costs(outputs: int, inputs: int, tokens: int) -> None:
+    packed, x = sparselt.compress(draw_weight(outputs, inputs)), draw(tokens, inputs)
+    # These leave the result as it is, so that it can be checked.
+    zeros = x.new_zeros(tokens, outputs)
+    by_token, by_channel = torch.ones(tokens, 1).cuda(), torch.ones(outputs).cuda()
+    choices: dict[str, Callable[[Any], Any]] = {
+        "none": lambda y: [y],
+        "amax": lambda y: [y, sparselt.amax(y)],
+        "two scales": lambda y: [y * by_token * by_channel],
+        "a second output": lambda y: [y, sparselt.relu(y)],
+        "a residual": lambda y: [y + zeros],
+    }
+
+    def run(epilogue: Callable[[Any], Any]) -> Tensor:
+        y: Tensor = sparselt.linear(x, packed, epilogue=epilogue)[0]
+        return y
+
+    race(
+        f"Epilogues on {outputs}x{inputs}, graph replay, {tokens} tokens",
+        {name: capture(partial(run, each)) for name, each in choices.items()},
+        tolerance=0,
     )

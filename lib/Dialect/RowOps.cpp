@@ -13,7 +13,7 @@ RowScheduleAttr RowScheduleAttr::get(MLIRContext *context,
                                      const RowSchedule &s) {
   return get(context, {s.rows, s.columns, s.run},
              {s.rowLanes, s.columnLanes, s.depthLanes}, s.unroll, s.piece,
-             s.repack);
+             s.repack, s.occupancy);
 }
 
 RowSchedule RowScheduleAttr::getValue() const {
@@ -26,16 +26,18 @@ RowSchedule RowScheduleAttr::getValue() const {
           .depthLanes = lanes[2],
           .unroll = int(getUnroll()),
           .piece = int(getPiece()),
-          .repack = getRepack()};
+          .repack = getRepack(),
+          .occupancy = int(getOccupancy())};
 }
 
 LogicalResult
 RowScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                         ArrayRef<int64_t> patch, ArrayRef<int64_t> lanes,
-                        int64_t unroll, int64_t piece, bool) {
+                        int64_t unroll, int64_t piece, bool,
+                        int64_t occupancy) {
   if (patch.size() != 3 || lanes.size() != 3)
     return emitError() << "expected three numbers each for patch and lanes";
-  int64_t others[] = {unroll, piece};
+  int64_t others[] = {unroll, piece, occupancy};
   for (int64_t number : llvm::concat<const int64_t>(patch, lanes, others))
     if (!llvm::isUInt<31>(number))
       return emitError() << "expected numbers from 0 to 2^31 - 1";

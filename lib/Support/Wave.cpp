@@ -13,6 +13,13 @@ static Int shuffle(Emitter &b, const Target &target, Int value, int distance,
                  .getShuffleResult()};
 }
 
+Int Wave::getFrom(Int value, Int lane) const {
+  Value width = Int::i32(b, target.waveSize);
+  return {b,
+          gpu::ShuffleOp::create(b, value, lane, width, gpu::ShuffleMode::IDX)
+              .getShuffleResult()};
+}
+
 Int Wave::getLargest(Int value, int lanes) const {
   for (int bit = 1; bit < (lanes ? lanes : target.waveSize); bit *= 2)
     value = value.maxUnsigned(

@@ -20,6 +20,9 @@ public:
 
   Int getLane() const { return Int::threadId(b) % target.waveSize; }
 
+  /// The value of another lane.
+  Int getFrom(Int value, Int lane) const;
+
   /// The largest unsigned value among each `lanes` neighbours, or among all.
   Int getLargest(Int value, int lanes = 0) const;
 

@@ -131,7 +131,8 @@ static std::string writeAttributes(const SpmmSignature &signature) {
                 ", ", s.columns, ", ", s.run, "], lanes = [", s.rowLanes, ", ",
                 s.columnLanes, ", ", s.depthLanes, "], unroll = ", s.unroll,
                 ", piece = ", s.piece,
-                ", repack = ", s.repack ? "true" : "false", ">}");
+                ", repack = ", s.repack ? "true" : "false",
+                ", occupancy = ", s.occupancy, ">}");
 }
 
 std::string sparselt::writeKernelSource(const SpmmSignature &signature) {

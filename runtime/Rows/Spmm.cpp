@@ -108,7 +108,8 @@ RowSchedule Spmm::schedule(const Target &target) const {
   std::optional<RowSchedule> forced = parseRowSchedule(problem.schedule);
   if (!forced)
     fail(SPARSELT_INVALID_ARGUMENT,
-         "expected a schedule such as '4x8x4/l16x4x2/u1/p256/r0', but got '%s'",
+         "expected a schedule such as '4x8x4/l16x4x2/u1/p256/r0/o4', but got "
+         "'%s'",
          problem.schedule);
   if (auto rule = findBrokenRule(target, a.blockSize, *forced))
     fail(SPARSELT_UNSUPPORTED, "the schedule '%s' breaks a rule: %s",

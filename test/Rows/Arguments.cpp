@@ -51,13 +51,13 @@ TEST(Arguments, AWrongOneIsNamedAndLeavesYAlone) {
   EXPECT_REFUSED(p.shift.real = 1, INVALID_ARGUMENT, "square");
   EXPECT_REFUSED(p.beta.imaginary = 1, INVALID_ARGUMENT, "A is real");
   EXPECT_REFUSED(p.schedule = "fast", INVALID_ARGUMENT, "such as");
-  EXPECT_REFUSED(p.schedule = "1x1x2/l64x1x1/u1/p0/r0", UNSUPPORTED,
+  EXPECT_REFUSED(p.schedule = "1x1x2/l64x1x1/u1/p0/r0/o1", UNSUPPORTED,
                  "divide the block size");
   EXPECT_EQ(spmm.readResult(), before);
 }
 
 TEST(Arguments, ASmallWorkspaceIsRefused) {
-  DeviceSpmm spmm({.schedule = "1x1x1/l32x1x4/u2/p16/r0"});
+  DeviceSpmm spmm({.schedule = "1x1x1/l32x1x4/u2/p16/r0/o1"});
   Workspace workspace(4);
   expectRefusal(sparseltSpmm(&spmm.problem, workspace.getData(), 4, nullptr),
                 SPARSELT_INVALID_ARGUMENT, "the workspace must have");

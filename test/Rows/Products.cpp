@@ -80,7 +80,7 @@ TEST_TABLE(LongRows) {
       {.rows = 5000,
        .columns = 100,
        .longLength = 60,
-       .schedule = "1x1x1/l32x1x4/u2/p16/r0"});
+       .schedule = "1x1x1/l32x1x4/u2/p16/r0/o1"});
   add(table, "one_row", {.rows = 1, .columns = 50000, .longLength = 50000});
   add(table, "wrong_hint",
       {.columns = 900, .longLength = 800, .longestRow = 3});
@@ -140,7 +140,7 @@ std::string drawSchedule(Random &random, int block) {
        << random.pick({1, 2, 3, 4}) << 'x' << (block % run ? 1 : run) << "/l"
        << std::max(128 / across / deep, 1) << 'x' << across << 'x' << deep
        << "/u" << random.pick({1, 2}) << "/p" << random.pick({0, 2, 8}) << "/r"
-       << random.oneIn(3);
+       << random.oneIn(3) << "/o1";
   return text.str();
 }
 

@@ -22,6 +22,7 @@ def SparseLt_RowScheduleAttr : SparseLt_Attr<"RowSchedule", "row_schedule"> {
     - `piece`: rows of more entries are cut into pieces of this many, which an
       earlier launch spreads over the device.
     - `repack`: an earlier launch copies the dense matrix to row-major panels.
+    - `occupancy`: the workgroups that must fit one of NVIDIA's compute units.
 
     ```mlir
     #sparselt.row_schedule<patch = [4, 8, 4], lanes = [16, 4, 2], piece = 256>
@@ -30,7 +31,8 @@ def SparseLt_RowScheduleAttr : SparseLt_Attr<"RowSchedule", "row_schedule"> {
   let parameters = (ins SparseLt_IntList<>:$patch, SparseLt_IntList<>:$lanes,
                         DefaultValuedParameter<"int64_t", "1">:$unroll,
                         DefaultValuedParameter<"int64_t", "0">:$piece,
-                        DefaultValuedParameter<"bool", "false">:$repack);
+                        DefaultValuedParameter<"bool", "false">:$repack,
+                        DefaultValuedParameter<"int64_t", "1">:$occupancy);
   let builders = [AttrBuilder<(ins "const RowSchedule &":$schedule)>];
   let assemblyFormat = "`<` struct(params) `>`";
   let genVerifyDecl = 1;
@@ -60,7 +62,7 @@ def SparseLt_SpmmOp : SparseLt_MatrixOp<"spmm", "getOutputs().size()", [
     `base`, and are below 2^31.
 
     The region is that of `sparselt.matmul`, and may also hold the `complex` ops
-    `create`, `constant`, `re`, `im`, `add`, `sub` and `mul`. An input is a
+    `create`, `constant`, `re`, `im`, `add`, `sub` and `mul`. An input is a real
     scalar, has rank 0, or is shaped like the outputs. `guards` gives for each
     input the number of the one that guards it, or -1.
 

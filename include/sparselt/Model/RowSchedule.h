@@ -43,6 +43,9 @@ struct RowSchedule {
   int piece = 0;
   /// With 1, an earlier launch copies the dense matrix into row-major panels.
   int repack = 0;
+  /// The workgroups that must fit one of NVIDIA's compute units. Left to
+  /// itself, ptxas saves registers by holding loads back.
+  int occupancy = 1;
 
   int getThreads() const { return rowLanes * columnLanes * depthLanes; }
   /// The columns of a workgroup.
@@ -51,7 +54,7 @@ struct RowSchedule {
   bool operator==(const RowSchedule &) const = default;
 };
 
-/// Such as "4x8x4/l16x4x2/u1/p256/r0".
+/// Such as "4x8x4/l16x4x2/u1/p256/r0/o4".
 std::string toString(const RowSchedule &schedule);
 std::optional<RowSchedule> parseRowSchedule(std::string_view text);
 

@@ -42,6 +42,7 @@ private:
   bool paysToRepack() const;
   void shareAlongRows();
   void shareAlongColumns();
+  void shareForVector();
   void fillDevice();
   int choosePiece() const;
 
@@ -93,11 +94,22 @@ void Chooser::shareAlongRows() {
 void Chooser::shareAlongColumns() {
   s.columns = fit(shape.n, 1, bytes == 16 ? 4 : 8);
   s.columnLanes = fit(divideUp(shape.n, s.columns), 1, 8);
-  if (shape.n == 1)
-    s.depthLanes = fit(divideUp(countRuns(), 4), 1, 32);
-  else
-    s.depthLanes = fit(countRuns() / 4, 1,
-                       s.columnLanes == 1 && block >= 8 * s.run ? 16 : 8);
+  s.depthLanes = fit(countRuns() / 4, 1,
+                     s.columnLanes == 1 && block >= 8 * s.run ? 16 : 8);
+}
+
+/// For one vector. Eight lanes read whole sectors of the entries, and if one
+/// step covers a row, no line of the cache has to be fetched twice.
+void Chooser::shareForVector() {
+  int64_t runs = countRuns();
+  s.depthLanes =
+      runs <= 12 ? fit(divideUp(runs, 4), 1, 4) : fit(runs / 6, 8, 32);
+  if (block > 1)
+    return;
+  int64_t usual = runs + runs / 2;
+  if (shape.longestRow)
+    usual = std::min(usual, shape.longestRow);
+  s.unroll = std::clamp<int64_t>(divideUp(usual, s.depthLanes), 2, 4);
 }
 
 /// With few rows, more threads share each.
@@ -122,16 +134,18 @@ RowSchedule Chooser::choose() {
   s.run = block * bytes <= kAccessBytes ? block
                                         : std::gcd(block, kAccessBytes / bytes);
   s.repack = paysToRepack();
-  if (shape.n > 1 && (s.repack || !shape.denseIsColumnMajor))
+  if (shape.n == 1)
+    shareForVector();
+  else if (s.repack || !shape.denseIsColumnMajor)
     shareAlongRows();
   else
     shareAlongColumns();
-
-  int perStep = s.run * (s.rows + s.columns);
-  s.unroll = perStep == 2 ? 4 : perStep * bytes <= 64 ? 2 : 1;
+  if (s.unroll == 1 && s.run * (s.rows + s.columns) * bytes <= 64)
+    s.unroll = 2;
+  // Here it is neighbouring rows that read neighbouring entries.
   if (shape.isInterleaved) {
     s.depthLanes = 1;
-    s.unroll *= 2;
+    s.unroll = shape.n == 1 ? 4 : s.unroll;
   }
   fillDevice();
   int threads =

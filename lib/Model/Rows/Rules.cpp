@@ -11,7 +11,7 @@ static constexpr Field<RowSchedule> kFields[] = {
     {"x", &RowSchedule::run},         {"/l", &RowSchedule::rowLanes},
     {"x", &RowSchedule::columnLanes}, {"x", &RowSchedule::depthLanes},
     {"/u", &RowSchedule::unroll},     {"/p", &RowSchedule::piece},
-    {"/r", &RowSchedule::repack}};
+    {"/r", &RowSchedule::repack},     {"/o", &RowSchedule::occupancy}};
 
 std::string sparselt::toString(const RowSchedule &schedule) {
   return printFields(schedule, kFields);
@@ -45,5 +45,7 @@ std::optional<std::string> sparselt::findBrokenRule(const Target &target,
     return "a piece must be 0, or a power of two up to 2^20";
   if (s.repack != 0 && s.repack != 1)
     return "repack must be 0 or 1";
+  if (s.occupancy < 1 || s.occupancy > 2048 / s.getThreads())
+    return "the occupancy must be at least 1, and at most 2048 threads' worth";
   return std::nullopt;
 }

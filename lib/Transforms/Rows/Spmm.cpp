@@ -7,9 +7,9 @@
 //  - One repacks the dense matrix, so that a small block's rows of it fill
 //    whole lines of the cache.
 //  - One balances long rows. The positions of all rows are cut into pieces of
-//    one length, and each piece that starts within a long row is summed as far
-//    as that row goes. The row's own threads then only sum its head, and add
-//    the pieces in order.
+//    one length, and those form groups. Each piece that starts a group, or is
+//    the first within a long row, is summed to the end of that group or row.
+//    The row's own threads then only sum its head, and add those sums in order.
 //
 // Both write to the workspace, which has a batch for each panel: first the
 // repacked rows, then a slice's rows for each piece.
@@ -18,6 +18,7 @@
 
 #include "Transforms/Rows/Spmm.h"
 #include "Support/Numbers.h"
+#include "Support/Wave.h"
 #include "Transforms/Rows/Entries.h"
 #include "sparselt/Model/LaunchDescription.h"
 
@@ -40,11 +41,17 @@ struct Plan {
   const Target &target;
   SymbolTable &kernels;
   RowSchedule schedule;
+  /// That of the kernel of pieces, and how many of them a team takes.
+  RowSchedule wide;
+  int group = 1;
   Emitter host;
   HostOperand dense;
   int block;
   Int k, blockRows, panels, pieces;
   std::optional<HostOperand> workspace;
+
+private:
+  void planPieces();
 };
 
 /// A kernel whose threads each sum a patch of some row of blocks. For the
@@ -57,8 +64,10 @@ public:
   /// to it among the depth lanes.
   Value sumProducts(Positions positions, Int rowInSlice);
 
-  /// Adds this thread's share of the sums of pieces.
-  Value addPieces(Value sums, Positions pieces, Int rowInSlice);
+  /// Adds this thread's share of the sums of `count` groups of pieces, of which
+  /// the first is taken from the piece `firstPiece` on.
+  Value addPieces(Value sums, Int firstPiece, Int count, int group,
+                  Int rowInSlice);
 
   /// This thread's patch in the workspace, for a row within a piece.
   Patch getPiecePatch(Int piece, Int rowInSlice);
@@ -71,7 +80,11 @@ public:
     return (stores & isLive).select(patch.origin.row - rowInBlock + block, 0);
   }
 
-  void launch() { kernel.launch(workgroups); }
+  void launch() {
+    kernel.launch(workgroups)
+        ->setAttr(SparseLtDialect::kOccupancyAttrName,
+                  b.getI32IntegerAttr(schedule.occupancy));
+  }
 
   KernelBuilder kernel;
   Emitter &b = kernel.b;
@@ -84,7 +97,7 @@ public:
 
   DepthLanes depth{1, 1, zero};
   /// Threads past the last row stay for the exchanges, and take that row.
-  Int row = zero, isLive = zero, rowInBlock = zero;
+  Int row = zero, isLive = zero, isLast = zero, rowInBlock = zero;
   Int panel = zero, columnInPanel = zero, column = zero;
 
 private:
@@ -118,14 +131,8 @@ Plan::Plan(SpmmOp op, const Target &target, SymbolTable &kernels)
   // The rows of ELL are all of one length.
   if (!op.getOffsets())
     schedule.piece = 0;
-  if (schedule.piece) {
-    Int entries = getRowOperand(op, op.getValuesMutable()).emitSize(host, 0);
-    Int one = Int::constant(host, 1, host.getIndexType());
-    // The launch of the rows relies on that of the pieces to come before it.
-    Int count = entries.ceilDiv(int64_t(schedule.piece) * op.getSlice());
-    pieces = count.maxUnsigned(one) *
-             host.createOrFold<arith::MinUIOp>(blockRows, one);
-  }
+  if (schedule.piece)
+    planPieces();
   if (!schedule.piece && !schedule.repack)
     return;
   Int rows = pieces * op.getSlice() * block + k * schedule.repack;
@@ -134,6 +141,32 @@ Plan::Plan(SpmmOp op, const Target &target, SymbolTable &kernels)
       op.getElementType());
   workspace = HostOperand::get(
       WorkspaceOp::create(host, type, ValueRange{panels, rows}));
+}
+
+void Plan::planPieces() {
+  // A whole wave shares a piece, unless that would part the neighbouring rows
+  // of a slice. Each wave has to search, so it takes several pieces if they are
+  // short.
+  constexpr int kMostSteps = 32, kLanesPerSearch = 4;
+  wide = schedule;
+  wide.occupancy = 1;
+  while (!op.isPadded() &&
+         wide.depthLanes * wide.columnLanes < target.waveSize) {
+    wide.depthLanes *= 2;
+    wide.rowLanes /= 2;
+  }
+  int64_t steps = llvm::divideCeil(int64_t(wide.piece) * block / wide.run,
+                                   wide.depthLanes * wide.unroll);
+  while (!op.isPadded() && 2 * group * steps <= kMostSteps &&
+         2 * group * kLanesPerSearch <= target.waveSize)
+    group *= 2;
+
+  // The launch of the rows relies on that of the pieces to come before it.
+  Int entries = getRowOperand(op, op.getValuesMutable()).emitSize(host, 0);
+  Int one = Int::constant(host, 1, host.getIndexType());
+  Int count = entries.ceilDiv(int64_t(schedule.piece) * op.getSlice());
+  pieces = count.maxUnsigned(one) *
+           host.createOrFold<arith::MinUIOp>(blockRows, one);
 }
 
 static Value passWorkspace(const Plan &plan, KernelBuilder &kernel) {
@@ -188,6 +221,7 @@ void RowKernel::place(Plan &plan, Int rows) {
   Int count = passSize(kernel, rows);
   isLive = strip / strips < count;
   row = (strip / strips).min(count - 1);
+  isLast = row.equals(count - 1);
   rowInBlock = strip % strips * schedule.rows;
 }
 
@@ -262,29 +296,30 @@ Value RowKernel::sumProducts(Positions positions, Int rowInSlice) {
       .back();
 }
 
-Value RowKernel::addPieces(Value sums, Positions pieces, Int rowInSlice) {
+Value RowKernel::addPieces(Value sums, Int firstPiece, Int count, int group,
+                           Int rowInSlice) {
   // One row may have thousands of pieces, so many loads should be in flight.
-  constexpr int kWordsInFlight = 16;
+  constexpr int kWordsInFlight = 8;
   int words =
       schedule.rows * schedule.columns * View(values).getElementBytes() / 4;
   int step = depth.count * std::max(kWordsInFlight / words, 1);
   auto add = [&](Int first, ValueRange carried) {
     Values loaded;
     for (int ahead = 0; ahead < step; ahead += depth.count) {
-      Int piece = first + ahead;
+      Int index = first + ahead;
+      Int piece = ((firstPiece / group + index) * group).max(firstPiece);
       loaded.push_back(
-          getPiecePatch(pieces.first + piece, rowInSlice)
+          getPiecePatch(piece, rowInSlice)
               .load(b, workspace,
                     block % schedule.rows ? Edge::Clamp : Edge::Inside,
-                    Edge::Inside,
-                    ahead ? Value(piece < pieces.count) : Value()));
+                    Edge::Inside, ahead ? Value(index < count) : Value()));
     }
     Value total = carried[0];
     for (Value patch : loaded)
       total = addPatches(b, total, patch);
     return Values{total};
   };
-  return emitFor(b, depth.number, pieces.count, step, sums, add)->getResult(0);
+  return emitFor(b, depth.number, count, step, sums, add)->getResult(0);
 }
 
 //===----------------------------------------------------------------------===//
@@ -320,34 +355,43 @@ static void launchRepacking(Plan &plan) {
 }
 
 static void launchPieces(Plan &plan) {
-  // More lanes share a piece than a row, unless that would part the
-  // neighbouring rows of a slice. But each wave has to search, so there should
-  // be few.
-  constexpr int kMostSteps = 16;
-  RowSchedule wide = plan.schedule;
-  int64_t runs = int64_t(wide.piece) * plan.block / wide.run;
-  while (!plan.op.isPadded() &&
-         wide.depthLanes * wide.columnLanes < plan.target.waveSize &&
-         runs > kMostSteps * wide.depthLanes * wide.unroll) {
-    wide.depthLanes *= 2;
-    wide.rowLanes /= 2;
-  }
+  const RowSchedule &wide = plan.wide;
   RowKernel k(plan, "sparselt_spmm_pieces", wide,
-              plan.pieces * plan.op.getSlice());
+              plan.pieces.ceilDiv(plan.group) * plan.op.getSlice());
   k.kernel.releaseNext(plan.target);
-  Int piece = k.row / k.entries.getHeight();
-  Int rowInSlice = k.row % k.entries.getHeight(), start = piece * wide.piece;
-  int team = std::min(wide.depthLanes * wide.columnLanes, plan.target.waveSize);
-  Positions row = k.entries.findPositions(k.entries.findSlice(start, team));
-  Int isLong = k.entries.isCut(row, wide.piece);
-  isLong = isLong & (start > row.first - 1);
-  Int left = (row.count - (start - row.first)).min(wide.piece);
-  Value sums = k.sumProducts({start, isLong.select(left, 0)}, rowInSlice);
+  Int first = k.row / k.entries.getHeight() * plan.group;
+  Int rowInSlice = k.row % k.entries.getHeight();
 
-  Patch patch = k.getPiecePatch(piece, rowInSlice);
-  Reduction reduction(k.b, patch, k.depth, /*fastAxis=*/1);
-  reduction.part.store(k.b, reduction.emit(k.b, sums), k.workspace,
-                       k.getEnd(patch, isLong & reduction.isFirst));
+  // The lanes search for all pieces of the group at once.
+  int team =
+      std::min(wide.depthLanes * wide.columnLanes, plan.target.waveSize) /
+      plan.group;
+  Int own = Int::threadId(k.b) / team % plan.group;
+  Int start = (first + own) * wide.piece;
+  Positions row = k.entries.findPositions(k.entries.findSlice(start, team));
+  Int head = start - row.first, isFirst = own.equals(0);
+  isFirst = isFirst | (head < wide.piece);
+  Int isSummed = k.entries.isCut(row, wide.piece) & isFirst;
+  isSummed = isSummed & (head > -1);
+  Int room = (Int::i32(k.b, plan.group) - own) * wide.piece;
+  Int count = isSummed.select((row.count - head).min(room), 0);
+
+  auto sumPiece = [&](Int piece, Int length) {
+    Value sums = k.sumProducts({piece * wide.piece, length}, rowInSlice);
+    Patch patch = k.getPiecePatch(piece, rowInSlice);
+    Reduction reduction(k.b, patch, k.depth, /*fastAxis=*/1);
+    reduction.part.store(k.b, reduction.emit(k.b, sums), k.workspace,
+                         k.getEnd(patch, (length > 0) & reduction.isFirst));
+  };
+  if (plan.op.isPadded())
+    sumPiece(first, count);
+  else
+    emitFor(k.b, k.zero, Int::i32(k.b, plan.group), 1, {},
+            [&](Int index, ValueRange) {
+              Int length = Wave(k.b, plan.target).getFrom(count, index * team);
+              emitIf(k.b, length > 0, [&] { sumPiece(first + index, length); });
+              return Values();
+            });
   k.launch();
 }
 
@@ -373,7 +417,7 @@ static Values loadInputs(RowKernel &k, const Patch &part) {
 }
 
 /// The sums of this thread's row, as far as they fall to it.
-static Value sumRow(RowKernel &k, const Target &target) {
+static Value sumRow(RowKernel &k, const Plan &plan) {
   Int rowInSlice = k.row % k.entries.getHeight();
   Positions row = k.entries.findPositions(k.row / k.entries.getHeight());
   int piece = k.schedule.piece;
@@ -382,8 +426,12 @@ static Value sumRow(RowKernel &k, const Target &target) {
   Int isLong = k.entries.isCut(row, piece), first = row.first.ceilDiv(piece);
   Int head = isLong.select(first * piece - row.first, row.count);
   Value sums = k.sumProducts({row.first, head}, rowInSlice);
-  k.kernel.overlapNeighbours(target);
-  return k.addPieces(sums, {first, (row.count - head).ceilDiv(piece)},
+  // Some thread has to wait, so that the launches end in their order.
+  emitIf(k.b, isLong | k.isLast,
+         [&] { k.kernel.overlapNeighbours(plan.target); });
+  Int groups =
+      (row.first + row.count).ceilDiv(piece * plan.group) - first / plan.group;
+  return k.addPieces(sums, first, isLong.select(groups, 0), plan.group,
                      rowInSlice);
 }
 
@@ -401,11 +449,10 @@ static void launchRows(Plan &plan) {
 
   // Where registers allow it, the inputs arrive while the row is summed.
   bool loadsEarly = part.shape.row * part.shape.col <= 2;
-  Value sums = loadsEarly ? Value() : sumRow(k, plan.target);
+  Value sums = loadsEarly ? Value() : sumRow(k, plan);
   Values operands = loadInputs(k, part);
-  operands.insert(
-      operands.begin(),
-      reduction.emit(k.b, loadsEarly ? sumRow(k, plan.target) : sums));
+  operands.insert(operands.begin(),
+                  reduction.emit(k.b, loadsEarly ? sumRow(k, plan) : sums));
   auto types = llvm::map_to_vector(outputs, [&](Value output) {
     return part.getType(getElementTypeOrSelf(output));
   });

@@ -23,6 +23,10 @@ struct Model : DstBufferizableOpInterfaceExternalModel<Model<OpT>, OpT> {
   /// Whether these operands may be one buffer.
   bool bufferizesToElementwiseAccess(Operation *op, const AnalysisState &,
                                      ArrayRef<OpOperand *> operands) const {
+    if (auto spmm = dyn_cast<SpmmOp>(op))
+      return llvm::all_of(operands, [&](OpOperand *operand) {
+        return operand > &spmm.getDenseMutable();
+      });
     auto matmul = dyn_cast<MatmulOp>(op);
     if (!matmul)
       return isa<PruneOp>(op);
@@ -61,5 +65,5 @@ static void attachModels(MLIRContext *context, SparseLtDialect *) {
 
 void sparselt::registerBufferizationModels(DialectRegistry &registry) {
   registry.addExtension(attachModels<PruneOp, CheckOp, CompressOp, DecompressOp,
-                                     QuantizeOp, MatmulOp>);
+                                     QuantizeOp, MatmulOp, SpmmOp>);
 }

@@ -1,5 +1,5 @@
 # Apart from the ladder, which needs neither linalg nor tensors.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(SparseLtFrontEnd STATIC ${sources})
 target_include_directories(SparseLtFrontEnd PRIVATE ..)
 target_link_libraries(SparseLtFrontEnd PUBLIC SparseLtPasses)

@@ -3,6 +3,7 @@
 #include "FrontEnd/Elementwise.h"
 
 #include "mlir/IR/IRMapping.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -85,6 +86,13 @@ Access sparselt::lookThroughCopies(Access access) {
                        mapToProducer(copy, access));
   }
   return access;
+}
+
+bool sparselt::startsAfresh(Access init) {
+  Value source = lookThroughCopies(init).value;
+  return source.getDefiningOp<tensor::EmptyOp>() ||
+         matchPattern(source, m_Zero()) ||
+         matchPattern(source, m_AnyZeroFloat());
 }
 
 SmallVector<std::pair<Access, Value>> sparselt::getReads(LinalgOp op,

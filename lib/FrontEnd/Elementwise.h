@@ -35,6 +35,9 @@ getReads(mlir::linalg::LinalgOp op, mlir::AffineMap toLoops);
 /// The same elements at their source, before fills, broadcasts and transposes.
 Access lookThroughCopies(Access access);
 
+/// Whether a sum starts from zero, or from nothing in particular.
+bool startsAfresh(Access init);
+
 /// Whether a matmul can have an operand of this type.
 bool isStorable(mlir::Type type);
 

@@ -1,11 +1,11 @@
 //===- Raise.cpp - From linalg contractions to sparselt.matmul ------------===//
 
 #include "FrontEnd/Contraction.h"
+#include "FrontEnd/Rows/Rows.h"
 #include "sparselt/FrontEnd/Passes.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
-#include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 
 namespace sparselt {
@@ -16,14 +16,6 @@ namespace sparselt {
 using namespace mlir;
 using namespace sparselt;
 using linalg::LinalgOp;
-
-/// Whether the sum starts from zero, or from nothing in particular.
-static bool startsAfresh(Access init) {
-  Value source = lookThroughCopies(init).value;
-  return source.getDefiningOp<tensor::EmptyOp>() ||
-         matchPattern(source, m_Zero()) ||
-         matchPattern(source, m_AnyZeroFloat());
-}
 
 /// Between the type of the sum and that of the result, either way.
 static Value emitConversion(Emitter &b, Value value, Type type) {
@@ -90,13 +82,14 @@ struct RaisePass : sparselt::impl::RaisePassBase<RaisePass> {
   SmallVector<Operation *> getContractions() {
     SmallVector<Operation *> contractions;
     getOperation().walk([&](Operation *op) {
-      if (isContraction(op))
+      if (isContraction(op) && !isCompressedProduct(op))
         contractions.push_back(op);
     });
     return contractions;
   }
 
   void runOnOperation() override {
+    raiseCompressedProducts(getOperation());
     splitEncodedArguments(getOperation());
     RewritePatternSet patterns(&getContext());
     populateRaisePatterns(patterns);
@@ -106,9 +99,7 @@ struct RaisePass : sparselt::impl::RaisePassBase<RaisePass> {
     for (Operation *op : getContractions())
       if (llvm::Error error =
               Contraction::match(cast<LinalgOp>(op), weights).takeError())
-        emitRemark(op->getLoc())
-            << "'" << op->getName()
-            << "' is not raised: " << toString(std::move(error));
+        remarkNotRaised(op, std::move(error));
   }
 };
 } // namespace

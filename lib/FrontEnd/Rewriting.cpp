@@ -9,7 +9,7 @@
 using namespace mlir;
 
 bool sparselt::isMatrixOp(Operation *op) {
-  return isa<PruneOp, CheckOp, CompressOp, DecompressOp, MatmulOp>(op);
+  return isa<PruneOp, CheckOp, CompressOp, DecompressOp, MatmulOp, SpmmOp>(op);
 }
 
 void sparselt::rewriteOnly(ArrayRef<Operation *> ops,

@@ -2,6 +2,7 @@
 
 #include "FrontEnd/Generics.h"
 #include "FrontEnd/MatmulToLinalg.h"
+#include "FrontEnd/Rows/Rows.h"
 #include "Support/Groups.h"
 #include "Support/Quantize.h"
 #include "sparselt/Dialect/SparseLt.h"
@@ -173,6 +174,7 @@ void sparselt::populateToLinalgPatterns(RewritePatternSet &patterns) {
   patterns.add(convertDecompress);
   patterns.add(convertQuantize);
   patterns.add(convertMatmul);
+  patterns.add(convertSpmm);
 }
 
 namespace {

@@ -22,6 +22,11 @@ llvm::Error refuse(const char *format, Arguments &&...arguments) {
       llvm::formatv(format, std::forward<Arguments>(arguments)...).str());
 }
 
+inline void remarkNotRaised(mlir::Operation *op, llvm::Error reason) {
+  emitRemark(op->getLoc()) << "'" << op->getName() << "' is not raised: "
+                           << toString(std::move(reason));
+}
+
 /// If `type` has the `structured[2, 4]` encoding, its dimensions in the order
 /// of their levels, which puts the 2:4 one last. Otherwise empty.
 llvm::SmallVector<unsigned> getStructuredOrder(mlir::Type type);

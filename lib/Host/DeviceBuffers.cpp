@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Host/Runtime.h"
+#include "sparselt/Dialect/SparseLt.h"
 
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -18,7 +19,8 @@ using namespace sparselt;
 static bool isPlain(Type type) {
   auto memref = dyn_cast<MemRefType>(type);
   return memref && memref.getLayout().isIdentity() &&
-         !memref.getMemorySpace() && memref.getElementType().isIntOrFloat();
+         !memref.getMemorySpace() &&
+         getPartType(memref.getElementType()).isIntOrIndexOrFloat();
 }
 
 namespace {
@@ -56,7 +58,7 @@ struct Users {
 } // namespace
 
 static Value emitByteCount(Emitter &b, MemRefType type, ValueRange sizes) {
-  int64_t known = llvm::divideCeil(type.getElementTypeBitWidth(), 8);
+  int64_t known = getByteWidth(type.getElementType());
   for (int64_t size : type.getShape())
     known *= ShapedType::isStatic(size) ? size : 1;
   Int bytes = Int::constant(b, known, b.getIndexType());

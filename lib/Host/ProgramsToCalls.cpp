@@ -100,7 +100,7 @@ static bool isProgramArgument(Type type) {
   if (!memref)
     return type.isSignlessIntOrFloat() && type.getIntOrFloatBitWidth() <= 64;
   return memref.isStrided() && memref.getRank() <= kMaxRank &&
-         memref.getElementType().isIntOrFloat();
+         getPartType(memref.getElementType()).isIntOrIndexOrFloat();
 }
 
 static LogicalResult define(func::FuncOp program, StringRef launch,

@@ -36,6 +36,12 @@ Value numbers::add(Emitter &b, Value lhs, Value rhs) {
   return arith::AddFOp::create(b, lhs, rhs);
 }
 
+Value numbers::multiply(Emitter &b, Value lhs, Value rhs) {
+  if (isa<ComplexType>(lhs.getType()))
+    return complex::MulOp::create(b, lhs, rhs);
+  return arith::MulFOp::create(b, lhs, rhs);
+}
+
 Value numbers::multiplyAdd(Emitter &b, Value lhs, Value rhs, Value sum) {
   auto fma = [&](Value x, Value y, Value z) -> Value {
     return math::FmaOp::create(b, x, y, z);

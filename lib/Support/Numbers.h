@@ -13,6 +13,7 @@ mlir::Value fromParts(Emitter &b, mlir::ValueRange parts);
 
 mlir::Value zero(Emitter &b, mlir::Type type);
 mlir::Value add(Emitter &b, mlir::Value lhs, mlir::Value rhs);
+mlir::Value multiply(Emitter &b, mlir::Value lhs, mlir::Value rhs);
 /// `lhs * rhs + sum`, by fused multiply-adds.
 mlir::Value multiplyAdd(Emitter &b, mlir::Value lhs, mlir::Value rhs,
                         mlir::Value sum);

@@ -19,7 +19,7 @@ namespace sparselt {
 /// encoded argument that is a weight becomes its values and its positions.
 void splitEncodedArguments(mlir::ModuleOp module);
 
-/// The rest of `--sparselt-raise`, without the remarks.
+/// The rest of `--sparselt-raise` for 2:4 weights, without the remarks.
 void populateRaisePatterns(mlir::RewritePatternSet &patterns);
 
 void populateFuseEpiloguePatterns(mlir::RewritePatternSet &patterns);

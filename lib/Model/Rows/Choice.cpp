@@ -44,6 +44,7 @@ private:
   void shareAlongColumns();
   void shareForVector();
   void fillDevice();
+  void sizeWorkgroups();
   int choosePiece() const;
 
   /// The runs of a row of mean length.
@@ -84,10 +85,12 @@ bool Chooser::paysToRepack() const {
 void Chooser::shareAlongRows() {
   int most = block <= 2 ? kAccessBytes / bytes : block < 16 ? 4 : 8;
   s.columns = fit(shape.n, 1, bytes == 16 ? std::min(most, 4) : most);
-  int panel = block < 8 ? 256 / bytes : 64;
+  // A smaller block does less with a row of the panel, which must stay cached.
+  int panel = block < 4 || (block < 8 && bytes > 4) ? 32 : 64;
   s.columnLanes =
       fit(divideUp(shape.n, s.columns), 1, std::min(panel / s.columns, 16));
-  s.depthLanes = fit(countRuns() / 6, 1, 16 / s.columnLanes);
+  if (s.columnLanes < 8 || block >= 16)
+    s.depthLanes = fit(countRuns() / 6, 1, std::min(16 / s.columnLanes, 8));
 }
 
 /// For a column-major one: they take neighbouring runs.
@@ -98,33 +101,44 @@ void Chooser::shareAlongColumns() {
                      s.columnLanes == 1 && block >= 8 * s.run ? 16 : 8);
 }
 
-/// For one vector. Eight lanes read whole sectors of the entries, and if one
-/// step covers a row, no line of the cache has to be fetched twice.
+/// For one vector. Eight lanes read whole sectors of the entries.
 void Chooser::shareForVector() {
   int64_t runs = countRuns();
   s.depthLanes =
       runs <= 12 ? fit(divideUp(runs, 4), 1, 4) : fit(runs / 6, 8, 32);
-  if (block > 1)
-    return;
-  int64_t usual = runs + runs / 2;
-  if (shape.longestRow)
-    usual = std::min(usual, shape.longestRow);
-  s.unroll = std::clamp<int64_t>(divideUp(usual, s.depthLanes), 2, 4);
+  if (block == 1)
+    s.unroll = std::clamp<int64_t>(divideUp(runs, s.depthLanes), 2, 4);
 }
 
 /// With few rows, more threads share each.
 void Chooser::fillDevice() {
   while (s.depthLanes * s.columnLanes < target.waveSize &&
          s.depthLanes * s.unroll < countRuns() &&
-         shape.rows * countThreadsPerRow() < 4 * countBusyThreads())
+         shape.rows * countThreadsPerRow() < 2 * countBusyThreads())
     s.depthLanes *= 2;
+}
+
+void Chooser::sizeWorkgroups() {
+  // A thread with a single sum does so little that all that fit must be there.
+  bool isLight = s.rows * s.columns == 1 && bytes < 16;
+  int threads = isLight ? 256 : 128;
+  s.rowLanes = std::max(threads / s.columnLanes / s.depthLanes, 1);
+  if (target.isAmd())
+    return;
+  int words = (s.rows * s.columns + s.unroll * s.run * (s.rows + s.columns)) *
+              bytes / 4;
+  int registers = isLight ? 32 : words <= 48 ? 64 : words + 40;
+  s.occupancy =
+      std::max(target.registersPerUnit / s.getThreads() / registers, 1);
 }
 
 int Chooser::choosePiece() const {
   // Usual rows stay whole, unless they are too few to keep the device busy.
   double share = shape.entries * countThreadsPerRow() / countBusyThreads();
   int64_t usual = std::min<double>(4 * meanLength, share);
-  int piece = fit(std::max(usual, 256 / block), 16, 1 << 16);
+  // Each piece costs a search, which is wasted if no row turns out to be long.
+  int64_t least = (shape.longestRow ? 128 : 256) / block;
+  int piece = fit(std::max(usual, least), 16, 1 << 16);
   return (shape.longestRow ? shape.longestRow : shape.entries) > piece ? piece
                                                                        : 0;
 }
@@ -140,7 +154,7 @@ RowSchedule Chooser::choose() {
     shareAlongRows();
   else
     shareAlongColumns();
-  if (s.unroll == 1 && s.run * (s.rows + s.columns) * bytes <= 64)
+  if (s.unroll == 1 && s.run * (s.rows + s.columns) * bytes <= 96)
     s.unroll = 2;
   // Here it is neighbouring rows that read neighbouring entries.
   if (shape.isInterleaved) {
@@ -148,9 +162,7 @@ RowSchedule Chooser::choose() {
     s.unroll = shape.n == 1 ? 4 : s.unroll;
   }
   fillDevice();
-  int threads =
-      s.rows * s.columns * bytes == 256 && s.columnLanes > 1 ? 256 : 128;
-  s.rowLanes = std::max(threads / s.columnLanes / s.depthLanes, 1);
+  sizeWorkgroups();
   s.piece = choosePiece();
   return s;
 }

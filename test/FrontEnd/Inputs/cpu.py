@@ -33,7 +33,7 @@ def find_library(tool: str, name: str) -> str:
     return f"--shared-libs={root}/lib/lib{name}.so"
 
 
-def run(module: str, chip: str = "") -> str:
+def run(module: str, chip: str = "", lowering: list[str] = LOWERING) -> str:
     """Given a chip, the sparselt ops run in the simulator instead."""
     command = ["mlir-runner", "--entry-point-result=void"]
     for name in "mlir_runner_utils", "mlir_c_runner_utils":
@@ -44,7 +44,7 @@ def run(module: str, chip: str = "") -> str:
         command.append(find_library("sparselt-opt", "sparselt"))
     else:
         module = transform(module, "--convert-sparselt-to-linalg")
-    return pipe(command, pipe(["mlir-opt", *LOWERING], module))
+    return pipe(command, pipe(["mlir-opt", *lowering], module))
 
 
 def get_width(element: str) -> int:

@@ -20,8 +20,12 @@ inline constexpr std::string_view kActivations[] = {
     "scaled_gelu", "sigmoid", "tanh",         "abs"};
 static_assert(std::size(kActivations) == SPARSELT_ABS + 1);
 
+inline constexpr std::string_view kFormats[] = {"csr", "bsr", "ell",
+                                                "sliced_ell"};
+static_assert(std::size(kFormats) == SPARSELT_SLICED_ELL + 1);
+
 inline std::string_view getTypeName(sparseltType type) {
-  return getName(getElementType("a matrix", type));
+  return getName(ElementType(type - SPARSELT_F16));
 }
 
 /// A matrix whose `lines` rows of `length` elements follow each other.
@@ -102,6 +106,51 @@ void transfer(auto &io, Packing &packing) {
     transfer(io, packing.sparse, type, m, k);
   else if (packing.operation != Operation::Check)
     io.matrix("pruned", packing.result, byRows(type, m, k));
+}
+
+void transfer(auto &io, std::string_view name, sparseltVectors &vectors,
+              sparseltType type, int64_t rows, int64_t n) {
+  sparseltMatrix usual{nullptr, type, 1, rows};
+  sparseltMatrix matrix{vectors.data, vectors.type, vectors.rowStride,
+                        vectors.columnStride};
+  io.matrix(name, matrix, usual);
+  vectors = {matrix.data, matrix.type,      rows,
+             n,           matrix.rowStride, matrix.columnStride};
+}
+
+void transfer(auto &io, sparseltSpmmProblem &problem, std::string &schedule) {
+  sparseltRowMatrix &a = problem.a;
+  io.size("m", a.rows);
+  io.size("n", problem.x.columns);
+  io.size("k", a.columns);
+  io.type(a.type);
+  io.format(a.format);
+  io.size("entries", a.entries, INT32_MAX);
+  io.number("longest_row", a.longestRow);
+  io.number("block_size", a.blockSize);
+  io.number("column_major_blocks",
+            a.hasColumnMajorBlocks = a.hasColumnMajorBlocks != 0);
+  io.number("slice_height", a.sliceHeight);
+  io.number("index_base", a.indexBase);
+  sparseltMatrix values{const_cast<void *>(a.values), a.type};
+  io.matrix("values", values, {nullptr, a.type});
+  a.values = values.data;
+  transfer(io, "x", problem.x, a.type, a.columns, problem.x.columns);
+  transfer(io, "y", problem.y, a.type, a.rows, problem.x.columns);
+
+  // Of a scalar, it only matters where it is, and whether there is a shift.
+  alignas(16) static constexpr char kSomewhere = 0;
+  for (auto [name, scalar] : {std::pair("alpha_on_device", &problem.alpha),
+                              {"beta_on_device", &problem.beta},
+                              {"shift_on_device", &problem.shift}}) {
+    int isOnDevice = scalar->onDevice != nullptr;
+    io.number(name, isOnDevice);
+    scalar->onDevice = isOnDevice ? &kSomewhere : nullptr;
+  }
+  int shifts = problem.shift.real != 0 || problem.shift.imaginary != 0;
+  io.number("shift", shifts);
+  problem.shift.real = shifts;
+  io.text("schedule", schedule);
 }
 
 } // namespace sparselt::fields

@@ -7,7 +7,9 @@
 #include "IR/KernelSource.h"
 #include "Jit/DiskCache.h"
 #include "Jit/Loader.h"
+#include "Rows/Spmm.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <unordered_set>
@@ -24,6 +26,7 @@ struct Needs {
 
   size_t problems = 0;
   std::unordered_set<Signature, MemberHash> kernels;
+  std::unordered_set<SpmmSignature, MemberHash> spmms;
 };
 } // namespace
 
@@ -43,7 +46,12 @@ static Needs findNeeds(std::string_view list, const Target &target,
   auto addPacking = [&](const Packing &packing) {
     needs.add(listKernels(packing, context));
   };
-  readProblems(list, {addMatmul, addPacking});
+  auto addSpmm = [&](const sparseltSpmmProblem &problem) {
+    ++needs.problems;
+    if (Spmm spmm(problem, context); !spmm.isEmpty())
+      needs.spmms.insert(spmm.getSignature());
+  };
+  readProblems(list, {addMatmul, addPacking, addSpmm});
   return needs;
 }
 
@@ -65,11 +73,11 @@ sparseltFillCounts sparselt::fillCache(const std::string &folder,
     fail(SPARSELT_INVALID_ARGUMENT, "the list has no problem");
 
   DiskCache cache(folder, UINT64_MAX);
-  sparseltFillCounts counts{needs.problems, needs.kernels.size()};
-  for (const Signature &signature : needs.kernels) {
+  sparseltFillCounts counts{needs.problems,
+                            needs.kernels.size() + needs.spmms.size()};
+  auto fill = [&](const auto &signature) {
     std::string source = writeKernelSource(signature);
-    std::string key =
-        getCacheKey(getName(signature.operation), targetName, source);
+    std::string key = getCacheKey(getName(signature), targetName, source);
     std::optional<CompiledKernel> kernel = cache.load(key);
     if (!kernel) {
       kernel = compile(source, targetName, loadCompiler());
@@ -78,6 +86,8 @@ sparseltFillCounts sparselt::fillCache(const std::string &folder,
     if (!cache.publish(key, *kernel))
       fail(SPARSELT_INVALID_ARGUMENT, "cannot write to '%s': %s",
            folder.c_str(), std::strerror(errno));
-  }
+  };
+  std::ranges::for_each(needs.kernels, fill);
+  std::ranges::for_each(needs.spmms, fill);
   return counts;
 }

@@ -18,12 +18,14 @@ namespace sparselt {
 /// One line, without its end. Of a pointer, only the alignment is kept.
 std::string toLine(sparseltProblem problem, const Device &device);
 std::string toLine(Packing packing);
+std::string toLine(sparseltSpmmProblem problem);
 
 /// Receives the problems of a list. `device` has the target and the compute
 /// units that a matmul was recorded on, or an empty target.
 struct ProblemVisitor {
   std::function<void(const sparseltProblem &, const Device &device)> matmul;
   std::function<void(const Packing &)> packing;
+  std::function<void(const sparseltSpmmProblem &)> spmm;
 };
 
 /// An Error, the visitor's too, gets the line's number in front.

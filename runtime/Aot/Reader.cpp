@@ -67,7 +67,7 @@ static Enum parseName(std::string_view text, const char *what, Enum first,
 }
 
 static sparseltType parseType(std::string_view text) {
-  return parseName(text, "type", SPARSELT_F16, SPARSELT_E5M2_FNUZ,
+  return parseName(text, "type", SPARSELT_F16, SPARSELT_COMPLEX_F64,
                    fields::getTypeName);
 }
 
@@ -96,8 +96,8 @@ public:
   }
 
   void text(std::string_view name, std::string &value) { value = take(name); }
-  void size(std::string_view name, int64_t &value) {
-    value = name == "n" ? tokens : parseNumber(require(name), name);
+  void size(std::string_view name, int64_t &value, int64_t most = kMaxNumber) {
+    value = name == "n" ? tokens : parseNumber(require(name), name, most);
   }
   void number(std::string_view name, auto &value) {
     if (std::string_view text = take(name); !text.empty())
@@ -110,6 +110,11 @@ public:
   }
   void batch(int64_t &count) { number("batch", count = 1); }
   void type(sparseltType &value) { value = parseType(require("type")); }
+  void format(sparseltRowFormat &value) {
+    value = parseName(require("format"), "format", SPARSELT_CSR,
+                      SPARSELT_SLICED_ELL,
+                      [](int index) { return fields::kFormats[index]; });
+  }
   void activation(sparseltActivation &value) {
     if (std::string_view text = take("activation"); !text.empty())
       value = parseName(text, "activation", SPARSELT_IDENTITY, SPARSELT_ABS,
@@ -193,17 +198,30 @@ static void readMatmul(Reader reader, const ProblemVisitor &visitor) {
   visitor.matmul(problem, device);
 }
 
+static void readSpmm(Reader reader, const ProblemVisitor &visitor) {
+  sparseltSpmmProblem problem;
+  sparseltInitSpmm(&problem);
+  std::string schedule;
+  fields::transfer(reader, problem, schedule);
+  reader.finish();
+  problem.schedule = schedule.empty() ? nullptr : schedule.c_str();
+  visitor.spmm(problem);
+}
+
 static void readLine(std::string_view line, const ProblemVisitor &visitor) {
   takeAfter(line, "#");
   Words words = split(line, " \t\r");
   std::erase(words, "");
   if (words.empty())
     return;
-  Operation operation =
-      parseName(words[0], "operation", Operation::Matmul, Operation::Quantize,
-                [](Operation operation) { return getName(operation); });
+  // An spmm has no Operation, so it takes the number after the last.
+  constexpr auto kSpmm = Operation(int(Operation::Quantize) + 1);
+  Operation operation = parseName(
+      words[0], "operation", Operation::Matmul, kSpmm, [](Operation operation) {
+        return operation == kSpmm ? "spmm" : getName(operation);
+      });
   Reader reader(std::span(words).subspan(1));
-  if (operation != Operation::Matmul) {
+  if (operation != Operation::Matmul && operation != kSpmm) {
     Packing packing{operation};
     fields::transfer(reader, packing);
     reader.finish();
@@ -217,7 +235,7 @@ static void readLine(std::string_view line, const ProblemVisitor &visitor) {
     if (last < first || last - first >= kMaxRange)
       refuse("a range of n must rise, and hold at most ", kMaxRange, " counts");
     for (reader.tokens = first; reader.tokens <= last; ++reader.tokens)
-      readMatmul(reader, visitor);
+      (operation == kSpmm ? readSpmm : readMatmul)(reader, visitor);
   }
 }
 

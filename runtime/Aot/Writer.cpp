@@ -16,7 +16,9 @@ struct Writer {
     if (!value.empty())
       line += concat(" ", name, "=", value);
   }
-  void size(std::string_view name, int64_t value) { text(name, concat(value)); }
+  void size(std::string_view name, int64_t value, int64_t = 0) {
+    text(name, concat(value));
+  }
   void number(std::string_view name, int64_t value) {
     if (value)
       size(name, value);
@@ -30,6 +32,9 @@ struct Writer {
       size("batch", count);
   }
   void type(sparseltType value) { text("type", fields::getTypeName(value)); }
+  void format(sparseltRowFormat value) {
+    text("format", fields::kFormats[value]);
+  }
   void activation(sparseltActivation value) {
     if (value != SPARSELT_IDENTITY)
       text("activation", fields::kActivations[value]);
@@ -85,5 +90,12 @@ std::string sparselt::toLine(sparseltProblem problem, const Device &device) {
 std::string sparselt::toLine(Packing packing) {
   Writer writer{std::string(getName(packing.operation))};
   fields::transfer(writer, packing);
+  return writer.line;
+}
+
+std::string sparselt::toLine(sparseltSpmmProblem problem) {
+  Writer writer{"spmm"};
+  std::string schedule = problem.schedule ? problem.schedule : "";
+  fields::transfer(writer, problem, schedule);
   return writer.line;
 }

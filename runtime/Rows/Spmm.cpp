@@ -2,6 +2,7 @@
 
 #include "Rows/Spmm.h"
 
+#include "Aot/Recorder.h"
 #include "Core/KernelCache.h"
 #include "Host/Buffers.h"
 
@@ -150,6 +151,7 @@ std::span<const int64_t> Spmm::writeInputs(Inputs &inputs) const {
 }
 
 size_t Spmm::prepare() const {
+  record(problem);
   if (isEmpty())
     return 0;
   Inputs inputs;
@@ -159,6 +161,7 @@ size_t Spmm::prepare() const {
 
 void Spmm::run(void *workspace, size_t workspaceBytes,
                Driver::Stream stream) const {
+  record(problem);
   if (problem.flags & SPARSELT_CHECK_INDICES)
     checkIndices(a, stream);
   if (isEmpty())

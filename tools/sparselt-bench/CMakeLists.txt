@@ -19,6 +19,10 @@ add_executable(sparselt-bench
   Report/Console.cpp
   Report/Csv.cpp
   Report/Summary.cpp
+  Rows/RowOperands.cpp
+  Rows/RowPeer.cpp
+  Rows/RowProblem.cpp
+  Rows/RowRun.cpp
   Run/Harness.cpp
   Run/MatmulRun.cpp
   Run/PackingRun.cpp

@@ -7,7 +7,7 @@
 #include "Report/Console.h"
 #include "Report/Csv.h"
 #include "Report/Summary.h"
-#include "Run/Harness.h"
+#include "Rows/RowRun.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
@@ -36,7 +36,8 @@ static std::vector<Problem> selectProblems(const Options &options,
         !llvm::StringRef(problem.functionName).contains(options.functionFilter))
       continue;
     try {
-      layOutCompressed(problem, nullptr);
+      if (problem.function != bench::Function::Rows)
+        layOutCompressed(problem, nullptr);
     } catch (const Error &error) {
       fail(error.status, "%s: %s", problem.name.c_str(), error.what());
     }
@@ -47,7 +48,7 @@ static std::vector<Problem> selectProblems(const Options &options,
   return problems;
 }
 
-static void printContestants(const Harness &harness,
+static void printContestants(const Harness &harness, const RowRun *rows,
                              const std::string &device) {
   const Options &options = harness.options;
   errs() << device << ", sparselt " << sparseltGetVersion();
@@ -57,6 +58,8 @@ static void printContestants(const Harness &harness,
     else if (isWanted && !isSimulated())
       errs() << ", no " << kind << " peer found";
   };
+  if (rows)
+    print(options.wants(Role::Sparse), rows->getPeer(), "bsrmm or spmv");
   print(options.wants(Role::Sparse) || options.wants(Role::SparseSearched),
         harness.sparsePeer.get(), "sparse");
   print(options.wants(Role::Dense), harness.densePeer.get(), "dense");
@@ -93,7 +96,10 @@ static ExitStatus run(const Options &options) {
       compileAhead(options, problems);
   });
   Harness harness(options);
-  printContestants(harness, device);
+  std::optional<RowRun> rows;
+  if (std::ranges::count(problems, bench::Function::Rows, &Problem::function))
+    rows.emplace(harness);
+  printContestants(harness, rows ? &*rows : nullptr, device);
   compiling.get();
 
   Summary summary;
@@ -112,15 +118,20 @@ static ExitStatus run(const Options &options) {
         results.push_back(result);
       }
     };
-    (problem.function == bench::Function::Matmul ? runMatmul : runPacking)(
-        harness, problem, report);
+    bool isByRows = problem.function == bench::Function::Rows;
+    if (isByRows)
+      rows->run(problem, report);
+    else
+      (problem.function == bench::Function::Matmul ? runMatmul : runPacking)(
+          harness, problem, report);
 
     printResults(errs(), options, results);
     summary.add(problem, results);
     const Result *ours = findResult(results, Role::Searched);
     if (!ours)
       ours = findResult(results, Role::Ours);
-    if (!options.isSuite && ours && ours->verdict.kind != Verdict::Kind::Failed)
+    if (!options.isSuite && !isByRows && ours &&
+        ours->verdict.kind != Verdict::Kind::Failed)
       printColumns(outs(), options, problem, *ours);
   }
 

@@ -3,6 +3,7 @@
 #include "Input/Fields.h"
 
 #include "Support/Error.h"
+#include "sparselt/Model/RowSchedule.h"
 #include "sparselt/Model/Schedule.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -110,7 +111,40 @@ void setFunction(Problem &problem, StringRef text) {
   problem.function = choose<Function>(text, {{"spmm", Function::Matmul},
                                              {"prune", Function::Prune},
                                              {"check", Function::Check},
-                                             {"compress", Function::Compress}});
+                                             {"compress", Function::Compress},
+                                             {"bsrmm", Function::Rows},
+                                             {"spmv", Function::Rows}});
+  problem.rows.isBsrmm = text.equals_insensitive("bsrmm");
+  if (text.equals_insensitive("spmv"))
+    problem.n = 1;
+}
+
+void setPrecision(Problem &problem, StringRef text) {
+  if (problem.function != Function::Rows)
+    return All::format(problem, text);
+  problem.rows.number =
+      choose<reference::NumberFormat>(text, {{"f32_r", {}},
+                                             {"f64_r", {.isDouble = true}},
+                                             {"f32_c", {.isComplex = true}},
+                                             {"f64_c", {true, true}}});
+}
+
+void setFormat(Problem &problem, StringRef text) {
+  problem.rows.format =
+      choose<sparseltRowFormat>(text, {{"csr", SPARSELT_CSR},
+                                       {"bsr", SPARSELT_BSR},
+                                       {"ell", SPARSELT_ELL},
+                                       {"sell", SPARSELT_SLICED_ELL}});
+}
+
+void setPattern(Problem &problem, StringRef text) {
+  using enum RowProblem::Kind;
+  problem.rows.kind =
+      choose<RowProblem::Kind>(text, {{"uniform", Uniform},
+                                      {"banded", Banded},
+                                      {"powerlaw", PowerLaw},
+                                      {"stencil7", Stencil7},
+                                      {"stencil27", Stencil27}});
 }
 
 void setActivation(Problem &problem, StringRef text) {
@@ -151,7 +185,8 @@ void setInitialization(Problem &problem, StringRef text) {
 
 void setSchedules(Problem &problem, StringRef list) {
   auto add = [&](StringRef text, const llvm::Twine &what) {
-    if (!parseSchedule(text))
+    if (problem.function == Function::Rows ? !parseRowSchedule(text)
+                                           : !parseSchedule(text))
       expected(what, text);
     if (!llvm::is_contained(problem.schedules, text))
       problem.schedules.emplace_back(text);
@@ -172,8 +207,8 @@ std::vector<Field> listFields() {
       {"name", "Names the problem in reports", set<&Problem::name>},
       {"label", "Words that group problems in the summary",
        set<&Problem::label>},
-      {"function", "spmm (default), prune, check or compress", setFunction,
-       "f"},
+      {"function", "spmm (default), prune, check, compress, bsrmm or spmv",
+       setFunction, "f"},
       {"sizem", "Rows of D (128)", set<&Problem::m>, "m"},
       {"sizen", "Columns of D (128)", set<&Problem::n>, "n"},
       {"sizek", "Length of each sum (128)", set<&Problem::k>, "k"},
@@ -199,8 +234,10 @@ std::vector<Field> listFields() {
       {"stride_c", "Batch stride of C", C::stride},
       {"stride_d", "Batch stride of D", D::stride},
       {"stride_gate", "Batch stride of the gate", Gate::stride},
-      {"precision", "f16_r (default), bf16_r, f32_r, i8_r, f8_r or bf8_r",
-       All::format, "r"},
+      {"precision",
+       "f16_r (default), bf16_r, f32_r, i8_r, f8_r or bf8_r; for bsrmm and "
+       "spmv f32_r (default), f64_r, f32_c or f64_c",
+       setPrecision, "r"},
       {"a_type", "Type of A", A::format},
       {"b_type", "Type of B", B::format},
       {"d_type", "Type of D, C and the gate", Results::format},
@@ -238,6 +275,17 @@ std::vector<Field> listFields() {
        [](Problem &problem, StringRef text) {
          problem.pruneMethod = choose<sparseltPruneMethod>(
              text, {{"0", SPARSELT_PRUNE_TILE}, {"1", SPARSELT_PRUNE_STRIP}});
+       }},
+      {"format", "For spmv: csr (default), bsr, ell or sell", setFormat},
+      {"blockdim", "For bsrmm and spmv: the side of a block (1)",
+       [](Problem &problem, StringRef text) {
+         parse(text, problem.rows.blockSize);
+       }},
+      {"pattern", "uniform (default), banded, powerlaw, stencil7 or stencil27",
+       setPattern},
+      {"row_length", "The mean entries in a row of a random pattern (16)",
+       [](Problem &problem, StringRef text) {
+         parse(text, problem.rows.meanLength);
        }},
       {"initialization", "norm_dist (default), hpl, rand_int or trig_float",
        setInitialization},
@@ -311,6 +359,8 @@ Problem makeProblem(const Settings &settings,
     problem.biasFormat =
         getBytes(problem.c.format) == 2 ? problem.c.format : Format::F32;
   useDeviceFormats(problem, device);
+  if (problem.function == Function::Rows)
+    RowProblem::settle(problem);
 
   // Far beyond any memory, and far from overflowing an offset.
   double longest = std::max({problem.m, problem.n, problem.k, problem.a.ld,

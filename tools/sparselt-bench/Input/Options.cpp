@@ -15,9 +15,9 @@ using llvm::StringRef;
 namespace sparselt::bench {
 
 StringRef getName(Role role) {
-  constexpr StringRef names[] = {"ours",     "exact",  "plain",
-                                 "searched", "sparse", "sparse-searched",
-                                 "dense",    "copy",   "schedule"};
+  constexpr StringRef names[] = {
+      "ours",   "exact",           "plain", "unchecked", "searched",
+      "sparse", "sparse-searched", "dense", "copy",      "schedule"};
   return names[int(role)];
 }
 
@@ -175,13 +175,15 @@ Options parseOptions(int argc, char **argv) {
   static cl::list<Role> roles(
       "contestants", cl::CommaSeparated, cl::cat(contestantFlags),
       cl::desc("Who runs (all that are present)"),
-      cl::values(role(Role::Ours, "sparselt without a search"),
-                 role(Role::Exact, "the same with exact fp8 sums"),
-                 role(Role::Plain, "the same without bias and activation"),
-                 role(Role::Sparse, "the sparse peer's default"),
-                 role(Role::SparseSearched, "the sparse peer's search result"),
-                 role(Role::Dense, "the dense peer"),
-                 role(Role::Copy, "a copy, beside the packing functions")));
+      cl::values(
+          role(Role::Ours, "sparselt without a search"),
+          role(Role::Exact, "the same with exact fp8 sums"),
+          role(Role::Plain, "the same without bias and activation"),
+          role(Role::Unchecked, "the same without knowing the longest row"),
+          role(Role::Sparse, "the sparse peer's default"),
+          role(Role::SparseSearched, "the sparse peer's search result"),
+          role(Role::Dense, "the dense peer"),
+          role(Role::Copy, "a copy, beside packing and SpMV")));
 
   cl::HideUnrelatedOptions({&problemFlags, &runFlags, &contestantFlags,
                             &timingFlags, &checkFlags, &ignoredFlags});
@@ -204,9 +206,9 @@ Options parseOptions(int argc, char **argv) {
   options.searches |= options.showsCandidates;
   options.roles = roles;
   if (roles.empty())
-    options.roles = {Role::Ours,   Role::Exact,          Role::Plain,
-                     Role::Sparse, Role::SparseSearched, Role::Dense,
-                     Role::Copy};
+    options.roles = {Role::Ours,      Role::Exact,  Role::Plain,
+                     Role::Unchecked, Role::Sparse, Role::SparseSearched,
+                     Role::Dense,     Role::Copy};
 
   options.isSuite = !suites.empty();
   options.problems.resize(!options.isSuite);

@@ -16,6 +16,8 @@ enum class Role {
   Exact,
   /// Ours without the problem's bias and activation, to show what they cost.
   Plain,
+  /// Ours without the longest row, which a check of the indices tells.
+  Unchecked,
   /// The fastest Candidate, timed again.
   Searched,
   Sparse,

@@ -67,6 +67,8 @@ Problem Problem::padTokens(int64_t multiple) const {
 }
 
 double Problem::getFlops() const {
+  if (function == Function::Rows)
+    return RowProblem::getFlops(*this);
   return function == Function::Matmul ? 2.0 * batch * m * n * k : 0;
 }
 
@@ -86,6 +88,8 @@ double Problem::getTraffic() const {
     return weight;
   case Function::Compress:
     return weight + compressed;
+  case Function::Rows:
+    return RowProblem::getTraffic(*this);
   case Function::Matmul:
     break;
   }
@@ -95,6 +99,8 @@ double Problem::getTraffic() const {
 }
 
 std::string Problem::describe() const {
+  if (function == Function::Rows)
+    return RowProblem::describe(*this);
   std::string text(getName(a.format));
   auto add = [&](bool condition, const llvm::Twine &word) {
     if (condition)

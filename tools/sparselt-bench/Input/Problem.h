@@ -4,6 +4,7 @@
 #define SPARSELT_BENCH_INPUT_PROBLEM_H
 
 #include "Reference/Matmul.h"
+#include "Rows/RowProblem.h"
 #include "sparselt.h"
 
 #include <string>
@@ -17,7 +18,7 @@ sparseltType toType(Format format);
 Format toFormat(sparseltType type);
 sparseltMatrix transpose(sparseltMatrix matrix);
 
-enum class Function { Matmul, Prune, Check, Compress };
+enum class Function { Matmul, Prune, Check, Compress, Rows };
 enum class Initialization { Normal, Hpl, Integers, Trigonometric };
 
 /// How a batch of matrices is stored, in hipSPARSELt's terms.
@@ -65,6 +66,8 @@ struct Problem {
   Initialization initialization = Initialization::Normal;
   int32_t scheduleIndex = 0;
   std::vector<std::string> schedules;
+  /// For Function::Rows.
+  RowProblem rows;
 
   /// Brings the operands in line with the sizes.
   void resize();

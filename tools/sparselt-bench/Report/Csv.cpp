@@ -77,7 +77,8 @@ void Csv::write(const Problem &problem, const Result &result) {
   };
 
   addText({problem.name, problem.label, problem.functionName,
-           getName(problem.a.format)});
+           problem.function == Function::Rows ? problem.rows.getTypeName()
+                                              : getName(problem.a.format)});
   for (int64_t size : {problem.m, problem.n, problem.k, problem.batch})
     addNumber(size);
   addText({getName(result.role), result.library, result.schedule});

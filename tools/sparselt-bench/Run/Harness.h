@@ -21,6 +21,11 @@ struct Harness {
   static Entry enter(Role role, const Peer *peer,
                      llvm::function_ref<void(Entry &)> make);
 
+  /// Races `candidates` briefly, and adds the winner to `entries` in `role`. It
+  /// runs again there, lest it be credited with its luck.
+  void enterFastest(std::vector<Entry> &candidates, Role role,
+                    std::vector<Entry> &entries);
+
   const Options &options;
   Memory memory;
   Weight weight;
@@ -28,6 +33,9 @@ struct Harness {
   std::unique_ptr<SparsePeer> sparsePeer;
   std::unique_ptr<DensePeer> densePeer;
 };
+
+/// The vendor's own copy between device buffers.
+Contestant makeCopy(Copies input, char *output, size_t bytes);
 
 std::vector<Result> getResults(llvm::ArrayRef<Entry> entries);
 

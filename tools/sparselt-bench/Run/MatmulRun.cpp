@@ -56,20 +56,8 @@ public:
       (role == Role::Candidate ? candidates : entries)
           .push_back(enterOurs(role, variant, problem));
 
-    Budget budget = options.budget;
-    budget.maxTime = options.candidateTime;
-    budget.maxReplays = std::min(budget.maxReplays, budget.minReplays);
-    harness.race.run(candidates, budget, true);
+    harness.enterFastest(candidates, Role::Searched, entries);
     report(getResults(candidates));
-    // The winner runs again, lest it be credited with its luck.
-    llvm::erase_if(candidates,
-                   [](const Entry &entry) { return !entry.result.isRanked(); });
-    if (!candidates.empty())
-      entries
-          .emplace_back(std::ranges::min(
-              candidates, {},
-              [](const Entry &entry) { return entry.result.microseconds; }))
-          .result.role = Role::Searched;
 
     enterPlain(entries);
     enterPeers(entries);

@@ -6,25 +6,6 @@
 
 namespace sparselt::bench {
 
-/// The vendor's own copy between device buffers.
-static Contestant makeCopy(Copies input, char *output, size_t bytes) {
-  using Copy = int(void *, const void *, size_t, Driver::Stream);
-  bool isHip = Driver::get().isHip();
-  auto library = SharedLibrary::open(
-      isHip ? "libamdhip64.so.7" : "libcuda.so.1", RTLD_NOLOAD);
-  if (!library)
-    library = SharedLibrary::open("libamdhip64.so.6", RTLD_NOLOAD);
-  if (!library)
-    fail(SPARSELT_DRIVER_ERROR, "the driver has an unknown file name");
-  Copy *copy =
-      library->get<Copy>(isHip ? "hipMemcpyDtoDAsync" : "cuMemcpyDtoDAsync_v2");
-  auto launch = [=](int launch, Driver::Stream stream) {
-    if (int code = copy(output, input.get(launch), bytes, stream))
-      fail(SPARSELT_DRIVER_ERROR, "a copy failed with error %d", code);
-  };
-  return {launch, input.count};
-}
-
 void runPacking(Harness &harness, const Problem &problem, ResultSink report) {
   const Options &options = harness.options;
   harness.weight.select(problem);

@@ -178,6 +178,17 @@ LogicalResult PatchLoadOp::verify() {
 
 LogicalResult PatchStoreOp::verify() { return verifyAccess(*this); }
 
+LogicalResult PatchUnpackOp::verify() {
+  auto [rows, columns] = getPatchShape(getPatch().getType());
+  auto isElement = [&](Type type) {
+    return type == getElementTypeOrSelf(getPatch());
+  };
+  if (getNumResults() != int64_t(rows) * columns ||
+      !llvm::all_of(getResultTypes(), isElement))
+    return emitOpError("expected one result for each element of the patch");
+  return success();
+}
+
 LogicalResult PatchMultiplyOp::verify() {
   Coord lhs = getPatchShape(getLhs().getType());
   Coord rhs = getPatchShape(getRhs().getType());

@@ -135,6 +135,9 @@ void transfer(auto &io, sparseltSpmmProblem &problem, std::string &schedule) {
   sparseltMatrix values{const_cast<void *>(a.values), a.type};
   io.matrix("values", values, {nullptr, a.type});
   a.values = values.data;
+  sparseltMatrix columns{const_cast<int32_t *>(a.columnIndices), SPARSELT_I32};
+  io.matrix("columns", columns, {nullptr, SPARSELT_I32});
+  a.columnIndices = static_cast<int32_t *>(columns.data);
   transfer(io, "x", problem.x, a.type, a.columns, problem.x.columns);
   transfer(io, "y", problem.y, a.type, a.rows, problem.x.columns);
 

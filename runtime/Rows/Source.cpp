@@ -140,10 +140,12 @@ std::string sparselt::writeKernelSource(const SpmmSignature &signature) {
   std::string values = concat("memref<?x", block, "x", block, "x",
                               getName(signature.x.element), ">");
   std::string x = writeType(signature.x), y = writeType(signature.y);
-  Strings arguments{concat("%values: ", values,
-                           " {sparselt.facts = #sparselt.facts<align = ",
-                           signature.valueAlignment, ">}"),
-                    "%columns: memref<?xi32>"};
+  auto aligned = [](int bytes) {
+    return concat(" {sparselt.facts = #sparselt.facts<align = ", bytes, ">}");
+  };
+  Strings arguments{
+      concat("%values: ", values, aligned(signature.valueAlignment)),
+      "%columns: memref<?xi32>" + aligned(signature.columnAlignment)};
   Strings clauses{"sparselt.spmm", concat("sparse(%values, %columns : ", values,
                                           ", memref<?xi32>)")};
   if (signature.hasOffsets) {

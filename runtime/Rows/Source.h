@@ -17,7 +17,7 @@ struct SpmmSignature {
   enum class Place : uint8_t { Absent, Host, Device };
 
   OperandType x, y;
-  uint8_t valueAlignment;
+  uint8_t valueAlignment, columnAlignment;
   bool hasOffsets, hasColumnMajorBlocks;
   int32_t blockSize, sliceHeight, indexBase;
   Place alpha, beta, shift;

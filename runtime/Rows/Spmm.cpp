@@ -25,16 +25,17 @@ Spmm::Spmm(const sparseltSpmmProblem &problem, const Context &context)
   x = describe("x", problem.x);
   y = describe("y", problem.y);
 
-  auto values = reinterpret_cast<uintptr_t>(a.values);
-  bool hasBlocks = a.blockSize > 1;
+  auto getAlignment = [](const void *array) -> uint8_t {
+    return 1 << std::countr_zero(reinterpret_cast<uintptr_t>(array) |
+                                 OperandType::kMaxAlignment);
+  };
   signature = {
       .x = x.type,
       .y = y.type,
-      .valueAlignment = uint8_t(
-          hasBlocks ? 1 << std::countr_zero(values | OperandType::kMaxAlignment)
-                    : getBytes(a.element)),
+      .valueAlignment = getAlignment(a.values),
+      .columnAlignment = getAlignment(a.columnIndices),
       .hasOffsets = a.hasOffsets(),
-      .hasColumnMajorBlocks = hasBlocks && a.hasColumnMajorBlocks,
+      .hasColumnMajorBlocks = a.blockSize > 1 && a.hasColumnMajorBlocks,
       .blockSize = a.blockSize,
       .sliceHeight = a.sliceHeight,
       .indexBase = a.indexBase,
@@ -95,24 +96,24 @@ Place Spmm::place(const char *name, const sparseltScalar &scalar) const {
 }
 
 RowSchedule Spmm::schedule(const Target &target) const {
+  RowShape shape{.elementBytes = getBytes(a.element),
+                 .blockSize = a.blockSize,
+                 .rows = a.countBlockRows(),
+                 .entries = a.entries,
+                 .k = a.columns,
+                 .n = problem.x.columns,
+                 .isInterleaved = a.isPadded(),
+                 .longestRow = a.longestRow,
+                 .denseIsColumnMajor = x.type.contiguous == kRows};
   if (!problem.schedule)
-    return chooseSchedule(target,
-                          {.elementBytes = getBytes(a.element),
-                           .blockSize = a.blockSize,
-                           .rows = a.countBlockRows(),
-                           .entries = a.entries,
-                           .k = a.columns,
-                           .n = problem.x.columns,
-                           .isInterleaved = a.isPadded(),
-                           .longestRow = a.longestRow,
-                           .denseIsColumnMajor = x.type.contiguous == kRows});
+    return chooseSchedule(target, shape);
   std::optional<RowSchedule> forced = parseRowSchedule(problem.schedule);
   if (!forced)
     fail(SPARSELT_INVALID_ARGUMENT,
          "expected a schedule such as '4x8x4/l16x4x2/u1/p256/r0/o4', but got "
          "'%s'",
          problem.schedule);
-  if (auto rule = findBrokenRule(target, a.blockSize, *forced))
+  if (auto rule = findBrokenRule(target, shape, *forced))
     fail(SPARSELT_UNSUPPORTED, "the schedule '%s' breaks a rule: %s",
          problem.schedule, rule->c_str());
   return *forced;

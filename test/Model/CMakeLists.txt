@@ -2,6 +2,7 @@ add_executable(sparselt-model-tests
   InstructionTest.cpp
   LaunchDescriptionTest.cpp
   LayoutTest.cpp
+  RowScheduleTest.cpp
   ScheduleSpaceTest.cpp
   ScheduleTest.cpp
   TargetTest.cpp

@@ -51,7 +51,7 @@ TEST(Arguments, AWrongOneIsNamedAndLeavesYAlone) {
   EXPECT_REFUSED(p.shift.real = 1, INVALID_ARGUMENT, "square");
   EXPECT_REFUSED(p.beta.imaginary = 1, INVALID_ARGUMENT, "A is real");
   EXPECT_REFUSED(p.schedule = "fast", INVALID_ARGUMENT, "such as");
-  EXPECT_REFUSED(p.schedule = "1x1x2/l64x1x1/u1/p0/r0/o1", UNSUPPORTED,
+  EXPECT_REFUSED(p.schedule = "1x1x3/l64x1x1/u1/p0/r0/o1", UNSUPPORTED,
                  "divide the block size");
   EXPECT_EQ(spmm.readResult(), before);
 }

@@ -23,3 +23,14 @@ add_spmm_tests(gfx950 ${per_target} 2 20)
 add_spmm_tests(gfx1201 ${per_target} 3 20)
 add_spmm_tests(gfx1200 ${per_target} 4 5)
 add_spmm_tests(gpu "*" 5 100)
+
+add_executable(sparselt-bsrmm-no-device-test NoDevice.cpp)
+add_dependencies(sparselt-bsrmm-no-device-test FakeHipSparse)
+target_include_directories(sparselt-bsrmm-no-device-test PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(sparselt-bsrmm-no-device-test PRIVATE
+  FAKE_HIPSPARSE="$<TARGET_FILE:FakeHipSparse>")
+target_link_libraries(sparselt-bsrmm-no-device-test PRIVATE
+  sparselt-hipsparse GTest::gtest_main ${CMAKE_DL_LIBS})
+add_test(NAME spmm.no-device COMMAND sparselt-bsrmm-no-device-test)
+set_property(TEST spmm.no-device PROPERTY ENVIRONMENT
+  CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1)

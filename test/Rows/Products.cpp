@@ -74,6 +74,24 @@ TEST_TABLE(Empty) {
   }
 }
 
+TEST(Runs, ANaNStaysInItsRow) {
+  DeviceSpmm spmm({.length = 7, .schedule = "1x1x4/l32x1x2/u1/p0/r0/o1"});
+  auto *values =
+      static_cast<float *>(const_cast<void *>(spmm.problem.a.values));
+  float nan = NAN, one = 1;
+  for (int entry = 0; entry < spmm.problem.a.entries; ++entry) {
+    Driver::get().copy(values + entry, &nan, sizeof nan);
+    spmm.reset();
+    REQUIRE(sparseltSpmm(&spmm.problem, nullptr, 0, nullptr));
+    std::vector<uint8_t> result = spmm.readResult();
+    int count = 0;
+    for (size_t at = 0; at < result.size(); at += sizeof nan)
+      count += std::isnan(NumberFormat().decode(&result[at]).real());
+    ASSERT_EQ(count, 1) << "entry " << entry;
+    Driver::get().copy(values + entry, &one, sizeof one);
+  }
+}
+
 TEST_TABLE(LongRows) {
   // The search for a piece's row takes several rounds.
   add(table, "many_rows",
@@ -132,15 +150,18 @@ TEST(Streams, AGraphRepeatsTheBitsWithoutAWorkspace) {
   driver.destroyGraph(graph);
 }
 
-std::string drawSchedule(Random &random, int block) {
+std::string drawSchedule(Random &random, int block, bool isCsr) {
   int run = random.pick({1, 2, 3, 4});
   int across = random.pick({1, 2, 4, 16}), deep = random.pick({1, 2, 4, 8, 32});
   std::ostringstream text;
   text << std::min(block, random.pick({1, 2, 3, 4})) << 'x'
-       << random.pick({1, 2, 3, 4}) << 'x' << (block % run ? 1 : run) << "/l"
-       << std::max(128 / across / deep, 1) << 'x' << across << 'x' << deep
-       << "/u" << random.pick({1, 2}) << "/p" << random.pick({0, 2, 8}) << "/r"
-       << random.oneIn(3) << "/o1";
+       << random.pick({1, 2, 3, 4}) << 'x'
+       << (isCsr         ? 1 << run % 4
+           : block % run ? 1
+                         : run)
+       << "/l" << std::max(128 / across / deep, 1) << 'x' << across << 'x'
+       << deep << "/u" << random.pick({1, 2}) << "/p" << random.pick({0, 2, 8})
+       << "/r" << random.oneIn(3) << "/o1";
   return text.str();
 }
 
@@ -172,7 +193,8 @@ SpmmCase drawCase(Random random) {
   spec.shift = isSquare ? drawScalar() : 0;
   spec.hasDeviceScalars = random.oneIn(3);
   if (!random.oneIn(3))
-    spec.schedule = drawSchedule(random, spec.blockSize);
+    spec.schedule =
+        drawSchedule(random, spec.blockSize, spec.format == SPARSELT_CSR);
   spec.seed = random.next();
   return spec;
 }

@@ -40,7 +40,8 @@ endif()
 if(NOT SPARSELT_SANITIZE)
   add_runtime_test(libraries ${CMAKE_CURRENT_SOURCE_DIR}/check-libraries
     ${CMAKE_NM} ${CMAKE_READELF} ${CMAKE_STRIP}
-    $<TARGET_FILE:sparselt> $<TARGET_FILE:hipsparselt> ${public_headers})
+    $<TARGET_FILE:sparselt> $<TARGET_FILE:hipsparselt>
+    $<TARGET_FILE:sparselt-hipsparse> ${public_headers})
 
   function(add_header_tests name)
     foreach(standard c99 c++11)

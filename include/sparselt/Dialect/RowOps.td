@@ -15,7 +15,7 @@ def SparseLt_RowScheduleAttr : SparseLt_Attr<"RowSchedule", "row_schedule"> {
   let summary = "Every choice that shapes the kernels of an spmm";
   let description = [{
     - `patch`: the rows and columns of the result that a thread sums, and the
-      run: how many of a block's columns it takes at once.
+      run: how many of a block's columns, or in CSR entries, it takes at once.
     - `lanes`: a workgroup's patches along rows and columns, and the threads
       that share each patch by taking its runs in turn.
     - `unroll`: the runs that a thread loads before it uses the first.
@@ -175,6 +175,16 @@ def SparseLt_PatchStoreOp : SparseLt_PatchOp<"store"> {
     $patch `,` $view `[` $batch `,` $row `,` $column `]` `until` $end
     `width` $width attr-dict `:` type($patch) `,` type($view)
   }];
+}
+
+def SparseLt_PatchUnpackOp : SparseLt_PatchOp<"unpack", [Pure]> {
+  let summary = "The elements of a patch, row by row";
+  let description = [{
+    `%pair:2 = sparselt.patch.unpack %p : tensor<1x2xi32> -> i32, i32`
+  }];
+  let arguments = (ins SparseLt_Patch:$patch);
+  let results = (outs Variadic<SparseLt_PatchElement>:$elements);
+  let assemblyFormat = "$patch attr-dict `:` type($patch) `->` type($elements)";
 }
 
 def SparseLt_PatchMultiplyOp : SparseLt_PatchOp<"multiply", [

@@ -3,7 +3,8 @@
 // A thread sums a patch of the result, whose rows lie in one row of blocks. In
 // each step it multiplies a run of a block's columns by as many rows of the
 // dense matrix. Several threads, the depth lanes, may share a patch: they take
-// the row's runs in turn, and add their sums at the end.
+// the row's runs in turn, and add their sums at the end. In CSR, whose blocks
+// have one column, a run is several entries instead.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,6 +30,8 @@ struct RowShape {
   /// A bound on the entries of a row, or 0 if none is known.
   int64_t longestRow = 0;
   bool denseIsColumnMajor = false;
+
+  bool isCsr() const { return blockSize == 1 && !isInterleaved; }
 };
 
 struct RowSchedule {
@@ -58,9 +61,9 @@ struct RowSchedule {
 std::string toString(const RowSchedule &schedule);
 std::optional<RowSchedule> parseRowSchedule(std::string_view text);
 
-/// Why `schedule` cannot serve blocks of this size, if it cannot.
+/// Why `schedule` cannot serve `shape`, if it cannot.
 std::optional<std::string> findBrokenRule(const Target &target,
-                                          int64_t blockSize,
+                                          const RowShape &shape,
                                           const RowSchedule &schedule);
 
 RowSchedule chooseSchedule(const Target &target, const RowShape &shape);

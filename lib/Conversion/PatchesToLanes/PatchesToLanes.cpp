@@ -162,6 +162,11 @@ static Values lowerZero(Lowering &b, PatchZeroOp op) {
                 numbers::zero(b, getElementTypeOrSelf(op.getType())));
 }
 
+static SmallVector<Values> lowerUnpack(Lowering &b, PatchUnpackOp op) {
+  return llvm::map_to_vector(b.getAll(op.getPatch()),
+                             [](Value element) { return Values{element}; });
+}
+
 static Values lowerMultiply(Lowering &b, PatchMultiplyOp op) {
   auto [depth, columns] = getPatchShape(op.getRhs().getType());
   ValueRange lhs = b.getAll(op.getLhs()), rhs = b.getAll(op.getRhs());
@@ -231,8 +236,8 @@ static LogicalResult convert(gpu::GPUFuncOp kernel, const Target &target) {
   scf::populateSCFStructuralTypeConversionsAndLegality(converter, patterns,
                                                        legal);
   Lowerings(patterns, converter, target)
-      .add(lowerLoad, lowerStore, lowerZero, lowerMultiply, lowerExchange,
-           lowerMap);
+      .add(lowerLoad, lowerStore, lowerZero, lowerUnpack, lowerMultiply,
+           lowerExchange, lowerMap);
   return applyFullConversion(kernel, legal, std::move(patterns));
 }
 

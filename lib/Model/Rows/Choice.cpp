@@ -43,6 +43,9 @@ private:
   void shareAlongRows();
   void shareAlongColumns();
   void shareForVector();
+  void unrollSmallSteps() {
+    s.unroll = s.run * (s.rows + s.columns) * bytes <= 96 ? 2 : 1;
+  }
   void fillDevice();
   void sizeWorkgroups();
   int choosePiece() const;
@@ -78,7 +81,8 @@ bool Chooser::paysToRepack() const {
   if (block * bytes < kSectorBytes)
     return true;
   // A wide panel also lets many lanes share the loads of a block.
-  return shape.n > 16 && (block * bytes <= 2 * kSectorBytes || bytes == 4);
+  return shape.n > 16 && gatheredRows >= 3.0 * kLeastUses * shape.k &&
+         (block * bytes <= 2 * kSectorBytes || bytes == 4);
 }
 
 /// For a row-major dense matrix: neighbouring lanes take neighbouring columns.
@@ -106,16 +110,26 @@ void Chooser::shareForVector() {
   int64_t runs = countRuns();
   s.depthLanes =
       runs <= 12 ? fit(divideUp(runs, 4), 1, 4) : fit(runs / 6, 8, 32);
-  if (block == 1)
+  if (shape.isCsr() && runs > 12 && bytes < 16)
+    s.run = kAccessBytes / sizeof(int32_t);
+  else if (block == 1)
     s.unroll = std::clamp<int64_t>(divideUp(runs, s.depthLanes), 2, 4);
+  else
+    unrollSmallSteps();
 }
 
 /// With few rows, more threads share each.
 void Chooser::fillDevice() {
+  auto countThreads = [&] { return shape.rows * countThreadsPerRow(); };
   while (s.depthLanes * s.columnLanes < target.waveSize &&
          s.depthLanes * s.unroll < countRuns() &&
-         shape.rows * countThreadsPerRow() < 2 * countBusyThreads())
+         countThreads() < 2 * countBusyThreads())
     s.depthLanes *= 2;
+  while (s.columns > 2 && s.depthLanes * s.columnLanes < 128 &&
+         countThreads() < countBusyThreads()) {
+    s.columns /= 2;
+    s.columnLanes *= 2;
+  }
 }
 
 void Chooser::sizeWorkgroups() {
@@ -138,7 +152,9 @@ int Chooser::choosePiece() const {
   int64_t usual = std::min<double>(4 * meanLength, share);
   // Each piece costs a search, which is wasted if no row turns out to be long.
   int64_t least = (shape.longestRow ? 128 : 256) / block;
-  int piece = fit(std::max(usual, least), 16, 1 << 16);
+  // Nor does a launch pay that saves only a few steps.
+  int64_t inFourSteps = 4 * s.depthLanes * s.unroll * s.run / block;
+  int piece = fit(std::max({usual, least, inFourSteps}), 32, 1 << 16);
   return (shape.longestRow ? shape.longestRow : shape.entries) > piece ? piece
                                                                        : 0;
 }
@@ -154,8 +170,8 @@ RowSchedule Chooser::choose() {
     shareAlongRows();
   else
     shareAlongColumns();
-  if (s.unroll == 1 && s.run * (s.rows + s.columns) * bytes <= 96)
-    s.unroll = 2;
+  if (shape.n > 1)
+    unrollSmallSteps();
   // Here it is neighbouring rows that read neighbouring entries.
   if (shape.isInterleaved) {
     s.depthLanes = 1;

@@ -24,14 +24,15 @@ std::optional<RowSchedule> sparselt::parseRowSchedule(std::string_view text) {
 }
 
 std::optional<std::string> sparselt::findBrokenRule(const Target &target,
-                                                    int64_t blockSize,
+                                                    const RowShape &shape,
                                                     const RowSchedule &s) {
   for (int number : {s.rows, s.columns, s.run, s.unroll})
     if (number < 1 || number > 16)
       return "the patch, the run and the unrolling must be from 1 to 16";
-  if (s.rows > blockSize || blockSize % s.run)
-    return "a patch must not be taller than a block, and the run must divide "
-           "the block size";
+  if (s.rows > shape.blockSize)
+    return "a patch must not be taller than a block";
+  if (shape.isCsr() ? !isPowerOfTwo(s.run) : shape.blockSize % s.run)
+    return "the run must divide the block size, or in CSR be a power of two";
   if (s.rows * s.columns + s.unroll * s.run * (s.rows + s.columns) > 256)
     return "a thread can hold at most 256 elements";
   for (int lanes : {s.rowLanes, s.columnLanes, s.depthLanes})

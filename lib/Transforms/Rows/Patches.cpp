@@ -10,13 +10,13 @@
 using namespace mlir;
 using namespace sparselt;
 
-static int getWidth(const Patch &patch, View view) {
+static int getWidth(const Patch &patch, View view, bool meetsEdge) {
   std::optional<int> axis = getContiguousAxis(view.getType());
   if (!axis)
     return 1;
   int aligned = view.getAlignment() / view.getElementBytes();
   return std::gcd(std::gcd(patch.shape[*axis], patch.multiples[*axis]),
-                  std::gcd(aligned, view.getMultiple(*axis)));
+                  std::gcd(aligned, meetsEdge ? view.getMultiple(*axis) : 0));
 }
 
 Type Patch::getType(Type element) const {
@@ -27,20 +27,31 @@ Type Patch::getType(Type element) const {
 
 Value Patch::load(Emitter &b, Value view, Edge rows, Edge columns,
                   Value mask) const {
-  return PatchLoadOp::create(b, getType(getElementTypeOrSelf(view)), view,
-                             origin.batch, origin.row, origin.col, rows,
-                             columns, getWidth(*this, View(view)), mask);
+  Edge edge = View(view).getFastAxis() == 0 ? rows : columns;
+  return PatchLoadOp::create(
+      b, getType(getElementTypeOrSelf(view)), view, origin.batch, origin.row,
+      origin.col, rows, columns,
+      getWidth(*this, View(view), edge != Edge::Inside), mask);
 }
 
 void Patch::store(Emitter &b, Value patch, Value view, Int end) const {
   PatchStoreOp::create(b, patch, view, origin.batch, origin.row, origin.col,
-                       end, getWidth(*this, View(view)));
+                       end, getWidth(*this, View(view), /*meetsEdge=*/true));
 }
 
 Value sparselt::loadNumber(Emitter &b, Value view, Int batch, Value mask) {
   Int zero = Int::i32(b, 0);
   return Patch{{batch, zero, zero}, {1, 1}}.load(b, view, Edge::Inside,
                                                  Edge::Inside, mask);
+}
+
+Values sparselt::loadNumbers(Emitter &b, Value list, Int first, int count,
+                             Value mask) {
+  Int zero = Int::i32(b, 0);
+  Value patch = Patch{{zero, zero, first}, {1, count}}.load(
+      b, list, Edge::Inside, Edge::Inside, mask);
+  SmallVector<Type> types(count, getElementTypeOrSelf(list));
+  return PatchUnpackOp::create(b, types, patch).getResults();
 }
 
 Value sparselt::addPatches(Emitter &b, Value lhs, Value rhs) {

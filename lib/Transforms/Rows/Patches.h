@@ -27,6 +27,10 @@ struct Patch {
 mlir::Value loadNumber(Emitter &b, mlir::Value view, Int batch,
                        mlir::Value mask = {});
 
+/// `count` elements of a view of one row, from a multiple of `count` on.
+Values loadNumbers(Emitter &b, mlir::Value list, Int first, int count,
+                   mlir::Value mask);
+
 mlir::Value addPatches(Emitter &b, mlir::Value lhs, mlir::Value rhs);
 
 /// The threads of a wave that share a patch.

@@ -50,7 +50,7 @@ LogicalResult sparselt::assignSchedule(SpmmOp op, const Target &target,
 LogicalResult sparselt::verifySchedule(SpmmOp op, const Target &target) {
   if (!op.getSchedule())
     return op.emitOpError("has no schedule; --sparselt-schedule chooses one");
-  if (auto rule = findBrokenRule(target, op.getBlockSize(),
+  if (auto rule = findBrokenRule(target, getShape(op, /*tokens=*/1),
                                  op.getSchedule()->getValue()))
     return op.emitOpError() << "cannot take its schedule: " << *rule;
   return success();

@@ -102,7 +102,10 @@ public:
 
 private:
   void place(Plan &plan, Int rows);
-  Value loadDense(Int first, Value mask);
+  Value loadDense(Int first, int rows, Value mask);
+  Value addRunsOfBlocks(Value sums, Positions positions, Int rowInSlice,
+                        int width, int unroll);
+  Value addRunsOfEntries(Value sums, Positions positions);
 
   Value workgroups;
   Int firstPieceRow = zero;
@@ -236,8 +239,8 @@ Patch RowKernel::getPiecePatch(Int piece, Int rowInSlice) {
   return getPatch(panel, first, columnInPanel);
 }
 
-Value RowKernel::loadDense(Int first, Value mask) {
-  Coord shape{schedule.run, schedule.columns};
+Value RowKernel::loadDense(Int first, int rows, Value mask) {
+  Coord shape{rows, schedule.columns};
   if (schedule.repack)
     return Patch{{panel, first, columnInPanel}, shape}.load(
         b, dense, Edge::Inside, Edge::Inside, mask);
@@ -246,9 +249,10 @@ Value RowKernel::loadDense(Int first, Value mask) {
       View(dense).getEdge(1, schedule.getPanel(), Edge::Clamp), mask);
 }
 
-Value RowKernel::sumProducts(Positions positions, Int rowInSlice) {
-  int runs = block / schedule.run, step = depth.count * schedule.unroll;
-  Int end = isLive.select(positions.count, 0) * runs;
+Value RowKernel::addRunsOfBlocks(Value sums, Positions positions,
+                                 Int rowInSlice, int width, int unroll) {
+  int runs = block / width, step = depth.count * unroll;
+  Int end = positions.count * runs;
   auto getEntry = [&](Int run) {
     return entries.getEntry(positions.first + run / runs, rowInSlice);
   };
@@ -264,36 +268,87 @@ Value RowKernel::sumProducts(Positions positions, Int rowInSlice) {
 
   auto multiply = [&](Int first, ValueRange carried) {
     Values next = loadColumns(first + step), blocks, masks;
-    for (int index : llvm::seq(schedule.unroll)) {
+    for (int index : llvm::seq(unroll)) {
       Int run = first + index * depth.count;
       Value isInside = index ? Value(run < end) : Value();
       masks.push_back(
           both(b, isInside, entries.isPresent({b, carried[index]})));
-      Patch patch{{getEntry(run), rowInBlock, run % runs * schedule.run},
-                  {schedule.rows, schedule.run}};
+      Patch patch{{getEntry(run), rowInBlock, run % runs * width},
+                  {schedule.rows, width}};
       blocks.push_back(patch.load(
           b, values, View(values).getEdge(0, schedule.rows, Edge::Clamp),
           Edge::Inside, masks.back()));
     }
     Values gathered;
-    for (int index : llvm::seq(schedule.unroll)) {
-      Int within = (first + index * depth.count) % runs * schedule.run;
+    for (int index : llvm::seq(unroll)) {
+      Int within = (first + index * depth.count) % runs * width;
       gathered.push_back(
           loadDense(entries.dropBase({b, carried[index]}) * block + within,
-                    masks[index]));
+                    width, masks[index]));
     }
-    Value sums = carried.back();
+    Value total = carried.back();
     for (auto [lhs, rhs] : llvm::zip_equal(blocks, gathered))
-      sums = PatchMultiplyOp::create(b, lhs, rhs, sums);
-    next.push_back(sums);
+      total = PatchMultiplyOp::create(b, lhs, rhs, total);
+    next.push_back(total);
     return next;
   };
   Values carried = loadColumns(depth.number);
-  carried.push_back(PatchZeroOp::create(
-      b, getPatch(zero, zero, zero).getType(op.getElementType())));
+  carried.push_back(sums);
   return emitFor(b, depth.number, end, step, carried, multiply)
       ->getResults()
       .back();
+}
+
+Value RowKernel::addRunsOfEntries(Value sums, Positions positions) {
+  auto passList = [&](Value memref) {
+    return kernel.pass(HostOperand{memref, {std::nullopt, std::nullopt, 0}});
+  };
+  Value valueList = passList(op.getValues()),
+        columnList = passList(op.getColumns());
+  int run = schedule.run, stride = depth.count * run;
+
+  // Runs are aligned, so the first and the last may reach into other rows.
+  Int aligned = positions.first & -run, skipped = positions.first - aligned;
+  Int end = (positions.count > 0).select(skipped + positions.count, 0);
+  auto multiply = [&](Int start, ValueRange carried) {
+    Values columns, factors, masks, gathered;
+    for (int ahead = 0; ahead < stride * schedule.unroll; ahead += stride) {
+      Value mask = ahead ? Value(start + ahead < end) : Value();
+      Int entry = aligned + start + ahead;
+      columns.append(loadNumbers(b, columnList, entry, run, mask));
+      factors.append(loadNumbers(b, valueList, entry, run, mask));
+    }
+    for (auto [index, stored] : llvm::enumerate(columns)) {
+      Int place = start + (index / run * stride + index % run);
+      Int isBeforeEnd = place < end, column = Int(b, stored).to(b.getI32Type());
+      masks.push_back(isBeforeEnd & (place > skipped - 1));
+      gathered.push_back(loadDense(entries.dropBase(column), 1, masks.back()));
+    }
+    Value total = carried[0], nothing = numbers::zero(b, op.getElementType());
+    for (auto [factor, rhs, mask] : llvm::zip_equal(factors, gathered, masks))
+      total = PatchMultiplyOp::create(b, Int(b, mask).select(factor, nothing),
+                                      rhs, total);
+    return Values{total};
+  };
+  return emitFor(b, depth.number * run, end, stride * schedule.unroll, sums,
+                 multiply)
+      ->getResult(0);
+}
+
+Value RowKernel::sumProducts(Positions positions, Int rowInSlice) {
+  Value sums = PatchZeroOp::create(
+      b, getPatch(zero, zero, zero).getType(op.getElementType()));
+  Int first = positions.first, count = isLive.select(positions.count, 0);
+  if (block % schedule.run == 0)
+    return addRunsOfBlocks(sums, {first, count}, rowInSlice, schedule.run,
+                           schedule.unroll);
+
+  // The last few entries of the matrix do not fill a run.
+  Int whole = emitSize(b, values, 0) & -schedule.run;
+  Int inRuns = (whole - first).min(count).max(0);
+  sums = addRunsOfEntries(sums, {first, inRuns});
+  return addRunsOfBlocks(sums, {first + inRuns, count - inRuns}, rowInSlice,
+                         /*width=*/1, /*unroll=*/1);
 }
 
 Value RowKernel::addPieces(Value sums, Int firstPiece, Int count, int group,

@@ -27,7 +27,7 @@ int64_t getLeadingDimension(const sparseltVectors &vectors) {
 }
 
 /// In the problem's type.
-struct Scalars {
+struct alignas(16) Scalars {
   explicit Scalars(const Problem &problem) {
     problem.rows.number.encode(problem.alpha, &alpha);
     problem.rows.number.encode(problem.beta, &beta);

@@ -110,8 +110,8 @@ void RowRun::run(Problem &problem, ResultSink report) {
     enterPeer(operands, entries);
   if (options.wants(Role::Copy) && problem.n == 1 && !isSimulated())
     entries.push_back(Harness::enter(Role::Copy, nullptr, [&](Entry &entry) {
-      // A copy both reads and writes each byte.
-      size_t bytes = llvm::alignTo(problem.getTraffic() / 2, 256);
+      // A copy both reads and writes each byte, and is fastest on whole pages.
+      size_t bytes = llvm::alignTo(problem.getTraffic() / 2, 1 << 16);
       Copies input{nullptr, bytes, 2 * operands.countCopies()};
       input.first = harness.memory.reserve("copy's input", bytes * input.count);
       entry.result.library = "memcpy";

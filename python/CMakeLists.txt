@@ -27,6 +27,7 @@ add_extension(_native sparselt
   Matmul.cpp
   Module.cpp
   Packing.cpp
+  Rows.cpp
   Simulator.cpp)
 add_extension(_compiler SparseLtCompiler Compiler.cpp)
 target_include_directories(_compiler PRIVATE ${PROJECT_SOURCE_DIR}/include)

@@ -50,7 +50,8 @@ public:
   int getElementBytes() const { return tensor.dtype.bits / 8; }
   Extent getExtent() const;
 
-  /// Fails unless the C API has the type.
+  nb::dlpack::dtype getDType() const { return tensor.dtype; }
+  /// Fails unless a matmul has the type.
   sparseltType getType() const;
   void requireType(sparseltType type) const;
   void requireBytes() const;

@@ -12,6 +12,7 @@ namespace sparselt::python {
 void bindHostWeights(nanobind::module_ &module);
 void bindMatmul(nanobind::module_ &module);
 void bindPacking(nanobind::module_ &module);
+void bindRows(nanobind::module_ &module);
 
 } // namespace sparselt::python
 

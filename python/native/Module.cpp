@@ -26,4 +26,5 @@ NB_MODULE(_native, module) {
   bindHostWeights(module);
   bindMatmul(module);
   bindPacking(module);
+  bindRows(module);
 }

@@ -12,6 +12,7 @@ from sparselt._packing import (
     prune,
     quantize,
 )
+from sparselt._rows import RowMatrix, row_matrix, spmm
 from sparselt._trace import Value, amax, erf, gelu, relu, rsqrt, sigmoid, silu, where
 
 __version__ = VERSION
@@ -21,6 +22,7 @@ __all__ = [
     "DeviceInfo",
     "NotSparseError",
     "Packed",
+    "RowMatrix",
     "Value",
     "amax",
     "compile",
@@ -33,8 +35,10 @@ __all__ = [
     "prune",
     "quantize",
     "relu",
+    "row_matrix",
     "rsqrt",
     "sigmoid",
     "silu",
+    "spmm",
     "where",
 ]

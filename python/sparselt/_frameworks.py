@@ -52,6 +52,13 @@ class Framework:
     def from_host(self, array: Array, like: Array) -> Array:
         return array
 
+    def resolve(self, array: Array) -> Array:
+        """The array as plain memory, for a call that autograd cannot follow."""
+        return array
+
+    def prepare_to_write(self, array: Array) -> None:
+        """The same for an array that such a call overwrites."""
+
     def new_outputs(
         self, x: Array, values: Array, flags: int, dtypes: Sequence[DType]
     ) -> list[Array]:

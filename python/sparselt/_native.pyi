@@ -1,6 +1,7 @@
 """sparselt.h on DLPack arrays. Results go into arrays that the caller made."""
 
 from sparselt._frameworks import Array
+from sparselt._rows import RowMatrix
 
 VERSION: str
 FAST_ACCUMULATION: int
@@ -34,6 +35,12 @@ def matmul(
     and up_bias, the arrays a00, a01, ... and the numbers n00, n01, ... Its
     outputs are d, o01, o02, ...
     """
+
+def check_indices(a: RowMatrix, /) -> int:
+    """Returns the entries of the longest row."""
+
+def spmm(a: RowMatrix, x: Array, y: Array, /, *alpha_beta_shift: Array) -> None:
+    """x and y have two axes. A scalar on the host is a `complex`."""
 
 # These take contiguous host arrays. The last two work in place.
 

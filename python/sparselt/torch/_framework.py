@@ -66,7 +66,17 @@ class Torch(Framework):
         return array.detach().to("cpu", memory_format=contiguous, copy=True)
 
     def from_host(self, array: Tensor, like: Tensor) -> Tensor:
-        return array.to(like.device)
+        return torch.as_tensor(array, device=like.device)
+
+    def resolve(self, array: Tensor) -> Tensor:
+        if array.requires_grad and torch.is_grad_enabled():
+            raise NotImplementedError("sparselt has no gradients for this product")
+        return array.resolve_conj().resolve_neg()
+
+    def prepare_to_write(self, array: Tensor) -> None:
+        if self.resolve(array) is not array:
+            raise ValueError("cannot write to a conjugated or negated view")
+        torch.autograd.graph.increment_version(array)
 
     def matmul(
         self,

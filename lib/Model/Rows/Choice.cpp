@@ -34,7 +34,8 @@ public:
   Chooser(const Target &target, const RowShape &shape)
       : target(target), shape(shape), block(shape.blockSize),
         bytes(shape.elementBytes),
-        meanLength(divideUp(shape.entries, std::max<int64_t>(shape.rows, 1))) {}
+        meanLength(shape.rows ? (shape.entries + shape.rows / 2) / shape.rows
+                              : 0) {}
 
   RowSchedule choose();
 
@@ -81,8 +82,10 @@ bool Chooser::paysToRepack() const {
   if (block * bytes < kSectorBytes)
     return true;
   // A wide panel also lets many lanes share the loads of a block.
-  return shape.n > 16 && gatheredRows >= 3.0 * kLeastUses * shape.k &&
-         (block * bytes <= 2 * kSectorBytes || bytes == 4);
+  if (shape.n <= 16 || (block * bytes > 2 * kSectorBytes && bytes > 4))
+    return false;
+  return block * bytes == kSectorBytes ||
+         gatheredRows >= 3.0 * kLeastUses * shape.k;
 }
 
 /// For a row-major dense matrix: neighbouring lanes take neighbouring columns.
@@ -100,17 +103,21 @@ void Chooser::shareAlongRows() {
 /// For a column-major one: they take neighbouring runs.
 void Chooser::shareAlongColumns() {
   s.columns = fit(shape.n, 1, bytes == 16 ? 4 : 8);
-  s.columnLanes = fit(divideUp(shape.n, s.columns), 1, 8);
-  s.depthLanes = fit(countRuns() / 4, 1,
+  s.columnLanes = fit(divideUp(shape.n, s.columns), 1, block < 16 ? 4 : 8);
+  s.depthLanes = fit(countRuns() / 6, 1,
                      s.columnLanes == 1 && block >= 8 * s.run ? 16 : 8);
 }
 
 /// For one vector. Eight lanes read whole sectors of the entries.
 void Chooser::shareForVector() {
   int64_t runs = countRuns();
-  s.depthLanes =
-      runs <= 12 ? fit(divideUp(runs, 4), 1, 4) : fit(runs / 6, 8, 32);
-  if (shape.isCsr() && runs > 12 && bytes < 16)
+  bool isShort = runs < 14;
+  s.depthLanes = isShort ? fit(divideUp(runs, 4), runs > 2 ? 2 : 1, 4)
+                         : fit(runs / 6, 8, 32);
+  // Where a few rows are very long, most are far shorter than the mean.
+  if (block == 1 && shape.longestRow > 16 * meanLength)
+    s.unroll = 2;
+  else if (shape.isCsr() && !isShort && bytes < 16)
     s.run = kAccessBytes / sizeof(int32_t);
   else if (block == 1)
     s.unroll = std::clamp<int64_t>(divideUp(runs, s.depthLanes), 2, 4);
@@ -175,7 +182,7 @@ RowSchedule Chooser::choose() {
   // Here it is neighbouring rows that read neighbouring entries.
   if (shape.isInterleaved) {
     s.depthLanes = 1;
-    s.unroll = shape.n == 1 ? 4 : s.unroll;
+    s.unroll = shape.n == 1 && bytes == 4 ? 4 : std::min(s.unroll, 2);
   }
   fillDevice();
   sizeWorkgroups();

@@ -354,7 +354,7 @@ Value RowKernel::sumProducts(Positions positions, Int rowInSlice) {
 Value RowKernel::addPieces(Value sums, Int firstPiece, Int count, int group,
                            Int rowInSlice) {
   // One row may have thousands of pieces, so many loads should be in flight.
-  constexpr int kWordsInFlight = 8;
+  constexpr int kWordsInFlight = 16;
   int words =
       schedule.rows * schedule.columns * View(values).getElementBytes() / 4;
   int step = depth.count * std::max(kWordsInFlight / words, 1);

@@ -156,7 +156,7 @@ static llvm::Expected<Product> matchProduct(LinalgOp op) {
 // Storage
 //===----------------------------------------------------------------------===//
 
-/// The offsets, the columns and the values, each a tensor of rank 1.
+/// The offsets, the columns and the values.
 using Arrays = std::array<Value, 3>;
 
 /// The operands of `sparse_tensor.assemble`, unless they have spare room.
@@ -195,17 +195,21 @@ static Arrays emitBuffers(Emitter &b, Value sparse) {
 
 /// Puts three arguments in the place of `sparse`, which is left without uses
 /// once its products are raised.
-static Arrays addArguments(BlockArgument sparse) {
+static Arrays addArguments(BlockArgument sparse, int64_t block) {
   auto function = cast<func::FuncOp>(sparse.getOwner()->getParentOp());
   auto encoding = getSparseTensorEncoding(sparse.getType());
-  Type elements[] = {encoding.getPosElemType(), encoding.getCrdElemType(),
-                     getElementTypeOrSelf(sparse)};
+  auto getList = [](Type element, int64_t side = 1) {
+    SmallVector<int64_t> shape{ShapedType::kDynamic, side, side};
+    shape.truncate(side > 1 ? 3 : 1);
+    return RankedTensorType::get(shape, element);
+  };
+  Type types[] = {getList(encoding.getPosElemType()),
+                  getList(encoding.getCrdElemType()),
+                  getList(getElementTypeOrSelf(sparse), block)};
   Arrays arrays;
-  for (auto [array, element] : llvm::zip_equal(arrays, elements)) {
+  for (auto [array, type] : llvm::zip_equal(arrays, types)) {
     unsigned number = sparse.getArgNumber();
-    (void)function.insertArgument(
-        number, RankedTensorType::get(ShapedType::kDynamic, element), nullptr,
-        sparse.getLoc());
+    (void)function.insertArgument(number, type, nullptr, sparse.getLoc());
     array = function.getArgument(number);
   }
   return arrays;
@@ -216,9 +220,10 @@ static Arrays addArguments(BlockArgument sparse) {
 //===----------------------------------------------------------------------===//
 
 static Value emitBlocks(Emitter &b, Value values, int64_t block) {
-  if (block == 1)
+  auto given = cast<ShapedType>(values.getType());
+  if (block == 1 || given.getRank() == 3)
     return values;
-  int64_t count = cast<ShapedType>(values.getType()).getDimSize(0);
+  int64_t count = given.getDimSize(0);
   auto type = RankedTensorType::get(
       {ShapedType::isStatic(count) ? count / (block * block) : count, block,
        block},
@@ -282,7 +287,8 @@ void sparselt::raiseCompressedProducts(ModuleOp module) {
   for (auto &[sparse, products] : byMatrix) {
     bool splits = canSplit(sparse, products, module);
     std::optional<Arrays> arrays =
-        splits ? addArguments(cast<BlockArgument>(sparse))
+        splits ? addArguments(cast<BlockArgument>(sparse),
+                              products.front().blocks.size)
                : findAssembled(products.front());
     if (!arrays) {
       Emitter b(sparse.getLoc(), sparse.getContext());

@@ -75,7 +75,9 @@ bool Chooser::paysToRepack() const {
   // The copy needs a launch, and each of its rows must be used several times.
   constexpr int kLeastUses = 4, kLeastGathers = 1 << 20;
   double gatheredRows = double(shape.entries) * block;
-  if (!shape.denseIsColumnMajor || shape.n == 1 ||
+  // A caller of bsrmm does not expect to need much memory besides its own.
+  bool fits = double(shape.k) * shape.n * bytes <= 1 << 30;
+  if (!shape.denseIsColumnMajor || shape.n == 1 || !fits ||
       gatheredRows < double(kLeastUses) * shape.k ||
       gatheredRows * shape.n < kLeastGathers)
     return false;

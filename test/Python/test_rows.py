@@ -23,7 +23,9 @@ def draw_matrix(rows=60, columns=48, block=1, dtype="float64"):
     """Has an empty row of blocks, and a full one."""
     mask = rng.random((rows // block, columns // block)) < 0.2
     mask[1], mask[2] = False, True
-    dense = draw(rows, columns, dtype=dtype) * numpy.kron(mask, numpy.ones((block, block), bool))
+    dense = draw(rows, columns, dtype=dtype) * numpy.kron(
+        mask, numpy.ones((block, block), bool)
+    )
     matrix = scipy.sparse.csr_array(dense)
     return matrix if block == 1 else matrix.tobsr((block, block))
 

@@ -73,9 +73,7 @@ class Case:
 
     def get_block(self, row: int, column: int) -> Matrix:
         size = self.block
-        block = [
-            line[column * size :][:size] for line in self.a[row * size :][:size]
-        ]
+        block = [line[column * size :][:size] for line in self.a[row * size :][:size]]
         return transpose(block) if self.column_major else block
 
     def store(self) -> tuple[list[int], list[int], list[Matrix]]:
@@ -152,7 +150,9 @@ class Case:
         )
 
     def emit_linalg(self, is_assembled: bool) -> str:
-        flat = [number for block in self.store()[2] for line in block for number in line]
+        flat = [
+            number for block in self.store()[2] for line in block for number in line
+        ]
         code, types = self.emit_operands(
             values=(flat, self.element), dense=(self.a, self.element)
         )
@@ -219,7 +219,9 @@ def main() -> None:
     ]:
         case.check(cpu.run(case.emit_main(case.emit_linalg(True)), "gfx942"))
         # Upstream's own conversion says how an encoding is stored.
-        raised = cpu.transform(case.emit_main(case.emit_linalg(False)), "--sparselt-raise")
+        raised = cpu.transform(
+            case.emit_main(case.emit_linalg(False)), "--sparselt-raise"
+        )
         assert "sparselt.spmm" in raised
         case.check(cpu.run(raised, lowering=[SPARSIFIER]))
 

@@ -1,4 +1,4 @@
-# Sizes, types and layouts that no rule of the schedule was fitted to.
+# Other sizes, types and layouts than those of bsrmm.yaml and spmv.yaml.
 - label: bsrmm
   function: bsrmm
   cases:

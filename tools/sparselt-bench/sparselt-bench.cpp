@@ -58,11 +58,12 @@ static void printContestants(const Harness &harness, const RowRun *rows,
     else if (isWanted && !isSimulated())
       errs() << ", no " << kind << " peer found";
   };
+  bool wantsSparse =
+      options.wants(Role::Sparse) || options.wants(Role::SparseSearched);
   if (rows)
-    print(options.wants(Role::Sparse), rows->getPeer(), "bsrmm or spmv");
-  print(options.wants(Role::Sparse) || options.wants(Role::SparseSearched),
-        harness.sparsePeer.get(), "sparse");
-  print(options.wants(Role::Dense), harness.densePeer.get(), "dense");
+    print(wantsSparse, rows->getPeer(), "bsrmm or spmv");
+  print(wantsSparse && !rows, harness.sparsePeer.get(), "sparse");
+  print(options.wants(Role::Dense) && !rows, harness.densePeer.get(), "dense");
   errs() << '\n';
 }
 

@@ -106,10 +106,14 @@ void RowOperands::uploadMatrix(Memory &memory, double rotatingBytes) {
 
 sparseltSpmmProblem RowOperands::get(int launch) const {
   sparseltSpmmProblem copy = first;
-  size_t shift = matrices.get(launch) - matrices.first;
-  copy.a.values = matrices.get(launch);
-  copy.a.columnIndices += shift / sizeof(int32_t);
-  copy.a.offsets += shift / sizeof(int32_t);
+  auto move = [&](const void *array) {
+    return matrices.get(launch) +
+           (static_cast<const char *>(array) - matrices.first);
+  };
+  copy.a.values = move(first.a.values);
+  copy.a.columnIndices =
+      reinterpret_cast<int32_t *>(move(first.a.columnIndices));
+  copy.a.offsets = reinterpret_cast<int32_t *>(move(first.a.offsets));
   return copy;
 }
 

@@ -77,6 +77,7 @@ void RowRun::enterOurs(const RowOperands &operands, std::vector<Entry> &entries,
     entries.push_back(make(Role::Unchecked, 0, ""));
 
   std::vector<Entry> candidates;
+  candidates.reserve(problem.schedules.size());
   for (const std::string &schedule : problem.schedules)
     candidates.push_back(make(Role::Candidate, longestRow, schedule));
   harness.enterFastest(candidates, Role::Searched, entries);

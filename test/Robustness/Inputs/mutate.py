@@ -127,8 +127,8 @@ def limit_resources() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
-def is_in_upstream_parser(report: str) -> bool:
-    """Whether MLIR crashed while parsing, with none of our code but main active."""
+def find_upstream_parser(report: str) -> str | None:
+    """What MLIR was parsing, if it crashed with none of our code but main active."""
     frames = re.findall(r"(?m)^ *#?\d+ .*?(libMLIR|sparselt-opt)", report)
     inner = (
         frames[: len(frames) - frames[::-1].index("libMLIR")]
@@ -136,9 +136,11 @@ def is_in_upstream_parser(report: str) -> bool:
         else frames
     )
     parsers = re.findall("MLIR Parser: (.*)", report)
-    return (
-        bool(parsers) and "sparselt" not in parsers[-1] and "sparselt-opt" not in inner
-    )
+    if not parsers and "parseAsmSourceFile" in report:
+        parsers = ["an alias"]
+    if not parsers or "sparselt" in parsers[-1] or "sparselt-opt" in inner:
+        return None
+    return parsers[-1]
 
 
 def run(mutants: list[str], flags: list[str], keep: Path) -> tuple[int, int]:
@@ -157,11 +159,8 @@ def run(mutants: list[str], flags: list[str], keep: Path) -> tuple[int, int]:
     if len(mutants) > 1:
         alone = [run([mutant], flags, keep) for mutant in mutants]
         return sum(passed for passed, _ in alone), sum(crashed for _, crashed in alone)
-    if is_in_upstream_parser(done.stderr):
-        print(
-            "MLIR's own parser crashed:",
-            re.findall("MLIR Parser: (.*)", done.stderr)[-1],
-        )
+    if parser := find_upstream_parser(done.stderr):
+        print("MLIR's own parser crashed:", parser)
         return 0, 0
     keep.mkdir(parents=True, exist_ok=True)
     path = keep / f"{len(list(keep.iterdir()))}.mlir"

@@ -9,7 +9,8 @@
 using namespace mlir;
 
 bool sparselt::isMatrixOp(Operation *op) {
-  return isa<PruneOp, CheckOp, CompressOp, DecompressOp, MatmulOp, SpmmOp>(op);
+  return isa<DestinationStyleOpInterface>(op) &&
+         isa_and_present<SparseLtDialect>(op->getDialect());
 }
 
 void sparselt::rewriteOnly(ArrayRef<Operation *> ops,

@@ -125,7 +125,8 @@ int Epilogue::countRegisters(size_t input, TileType sums) const {
   for (int axis : {0, 1})
     if (!view.isBroadcastAlong(axis))
       elements *= sums.getShape()[axis] / layout.getAtomShape()[axis]
-                  << llvm::count_if(layout.element, [&](Coord step) { return step[axis]; });
+                  << llvm::count_if(layout.element,
+                                    [&](Coord step) { return step[axis]; });
   int width = view.getAccessWidth(layout);
   return elements / width * llvm::divideCeil(width * view.getElementBytes(), 4);
 }
@@ -141,14 +142,16 @@ void Epilogue::runStaged(Emitter &b, const Target &target, const Values &sums,
     slabs.write(b, slab, buffer, slot);
     return Values();
   };
-  run(b, {.type = slabs.type, .count = slabs.getCount(),
+  run(b, {.type = slabs.type,
+          .count = slabs.getCount(),
           .locate = [&](Int round) { return slabs.getOrigin(origin, round); },
-          .getSums = [&](Int round) {
-                 team.emitBarrier(b);
-                 emitSwitch(b, round, slabs.getCount(), {}, writeSlab);
-                 team.emitBarrier(b);
-                 return slabs.read(b, buffer, slot);
-               },
+          .getSums =
+              [&](Int round) {
+                team.emitBarrier(b);
+                emitSwitch(b, round, slabs.getCount(), {}, writeSlab);
+                team.emitBarrier(b);
+                return slabs.read(b, buffer, slot);
+              },
           .spareRegisters = spareRegisters});
 }
 

@@ -316,11 +316,11 @@ struct Nvidia : Vendor {
                    const Target &target) const override {
     populateGpuToNVVMConversionPatterns(converter, patterns);
     Lowerings(patterns, converter, target)
-        .add(lowerLoad, lowerStore, lowerMaximize,
-             lowerCopyAsync, lowerCommit, lowerAwait, lowerRead, lowerWrite,
-             lowerReadMatrix, lowerWriteMatrix, lowerSharedBase,
-             lowerMapAddress, lowerBarrier, lowerFence, lowerMma, lowerPermute,
-             lowerExp2, lowerDivide, lowerExtend, lowerTruncate);
+        .add(lowerLoad, lowerStore, lowerMaximize, lowerCopyAsync, lowerCommit,
+             lowerAwait, lowerRead, lowerWrite, lowerReadMatrix,
+             lowerWriteMatrix, lowerSharedBase, lowerMapAddress, lowerBarrier,
+             lowerFence, lowerMma, lowerPermute, lowerExp2, lowerDivide,
+             lowerExtend, lowerTruncate);
   }
 };
 } // namespace

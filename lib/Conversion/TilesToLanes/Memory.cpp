@@ -218,6 +218,6 @@ static Value lowerAlloc(Lowering &b, TileAllocOp op) {
 }
 
 void sparselt::addMemoryLowerings(Lowerings &lowerings) {
-  lowerings.add(lowerLoad, lowerStore, lowerFlag, lowerCopyAsync,
-                lowerWrite, lowerRead, lowerAlloc);
+  lowerings.add(lowerLoad, lowerStore, lowerFlag, lowerCopyAsync, lowerWrite,
+                lowerRead, lowerAlloc);
 }

@@ -50,8 +50,7 @@ static LogicalResult convert(gpu::GPUFuncOp kernel, const Target &target) {
 
   ConversionTarget legal(*kernel.getContext());
   legal.markUnknownOpDynamicallyLegal([&](Operation *op) {
-    return converter.isLegal(op) &&
-           !isa<HopperPrefetchOp, TileFindGroupOp>(op);
+    return converter.isLegal(op) && !isa<HopperPrefetchOp, TileFindGroupOp>(op);
   });
   RewritePatternSet patterns(kernel.getContext());
   scf::populateSCFStructuralTypeConversionsAndLegality(converter, patterns,

@@ -46,8 +46,8 @@ constexpr double kWavesInStep = 2, kWavesToDrift = 6, kDriftSlowdown = 0.08;
 constexpr double kRefetchSlowdown = 0.0006;
 
 /// Workgroups that start early take the first room that they find, so two may
-/// share a multiprocessor while others stay empty. That costs up to a third, but
-/// only behind a kernel whose workgroups end unevenly.
+/// share a multiprocessor while others stay empty. That costs up to a third,
+/// but only behind a kernel whose workgroups end unevenly.
 constexpr double kCrowdingSlowdown = 0.03;
 
 /// Larger clusters leave some multiprocessors of each processing cluster over.

@@ -9,8 +9,8 @@ struct Choice {
   int m, n, warps;
   /// Of a dense row in one step.
   int stepBytes;
-  /// At most. Where two workgroups fit one multiprocessor, a kernel starts while
-  /// the one before it still runs.
+  /// At most. Where two workgroups fit one multiprocessor, a kernel starts
+  /// while the one before it still runs.
   int stages = 8;
   /// The cluster that shares the larger operand, where that pays.
   int clusterM = 1, clusterN = 1;
@@ -62,7 +62,8 @@ std::vector<Schedule> warp_groups::listSchedules(const Target &target,
                       .wavesM = choice.warps,
                       .stages = choice.stages,
                       .band = kBandRows / choice.m};
-    while (warp_groups::getSharedBytes(target, shape, schedule) > target.sharedMemoryBytes)
+    while (warp_groups::getSharedBytes(target, shape, schedule) >
+           target.sharedMemoryBytes)
       --schedule.stages;
     if (!add(schedule))
       continue;

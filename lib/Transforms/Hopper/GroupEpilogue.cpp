@@ -29,9 +29,10 @@ static void awaitStores(Emitter &b) {
 
 GroupEpilogue::GroupEpilogue(KernelSignature &signature, const Target &target,
                              const Schedule &schedule, Epilogue epilogue,
-                             TileType product, WarpGroup group, int spareRegisters)
-    : target(target), parts(schedule.splitK), spareRegisters(spareRegisters), epilogue(epilogue),
-      type(epilogue.getSumsType(product)), group(group),
+                             TileType product, WarpGroup group,
+                             int spareRegisters)
+    : target(target), parts(schedule.splitK), spareRegisters(spareRegisters),
+      epilogue(epilogue), type(epilogue.getSumsType(product)), group(group),
       team{kWarpGroupThreads, schedule.tileM / product.getRows(),
            group.number} {
   Value output = epilogue.outputs.front();
@@ -63,24 +64,29 @@ void GroupEpilogue::begin(Emitter &b, const Origin &origin) {
 }
 
 /// Each input as a whole tile, or null. Takes what they need from `registers`.
-Values GroupEpilogue::holdInputs(Emitter &b, const Origin &origin, int &registers) const {
+Values GroupEpilogue::holdInputs(Emitter &b, const Origin &origin,
+                                 int &registers) const {
   Values held = perRow;
   for (auto [index, input] : llvm::enumerate(epilogue.inputs)) {
     if (!isa<MemRefType>(input.getType()))
       continue;
     // A matrix comes this way only while its guard is zero.
     if (isMatrix(input)) {
-      held[index] = TileZeroOp::create(b, type.withElementType(getElementTypeOrSelf(input)));
-    } else if (int needed = epilogue.countRegisters(index, type); held[index] || needed <= registers) {
+      held[index] = TileZeroOp::create(
+          b, type.withElementType(getElementTypeOrSelf(input)));
+    } else if (int needed = epilogue.countRegisters(index, type);
+               held[index] || needed <= registers) {
       registers -= needed;
-      held[index] = held[index] ? held[index] : epilogue.load(b, index, type, origin);
+      held[index] =
+          held[index] ? held[index] : epilogue.load(b, index, type, origin);
     }
   }
   return held;
 }
 
 /// Chunks take two slots in turn, and each barrier finds the other one free.
-void GroupEpilogue::storeChunk(Emitter &b, Value tile, Value buffer, Int number, const Origin &at) const {
+void GroupEpilogue::storeChunk(Emitter &b, Value tile, Value buffer, Int number,
+                               const Origin &at) const {
   Value slot = number % 2;
   TileWriteOp::create(b, tile, buffer, slot);
   fenceCopyEngine(b);
@@ -114,17 +120,28 @@ void GroupEpilogue::storeByBoxes(Emitter &b, const Values &sums,
   auto pick = [&](ValueRange tiles, Int number) -> Values {
     Type part = cast<TileType>(tiles.front().getType()).withShape(chunk);
     auto slice = [&](int index) {
-      int corner[] = {index / across * chunk.row, std::min(index % across * chunk.col, lastCol)};
-      return llvm::map_to_vector(tiles, [&](Value tile) -> Value { return TileSliceOp::create(b, part, tile, corner); });
+      int corner[] = {index / across * chunk.row,
+                      std::min(index % across * chunk.col, lastCol)};
+      return llvm::map_to_vector(tiles, [&](Value tile) -> Value {
+        return TileSliceOp::create(b, part, tile, corner);
+      });
     };
-    return emitSwitch(b, number, down * across, SmallVector<Type>(tiles.size(), part), slice);
+    return emitSwitch(b, number, down * across,
+                      SmallVector<Type>(tiles.size(), part), slice);
   };
-  epilogue.run(b, {.type = type.withShape(chunk), .count = down * across, .locate = locate,
-                   .getSums = [&](Int number) { return pick(sums, number); },
-                   .held = held,
-                   .pick = [&](Int number, Value tile) { return pick(tile, number).front(); },
-                   .store = [&](Int number, Value tile) { storeChunk(b, tile, buffer, number, locate(number)); },
-                   .spareRegisters = registers});
+  epilogue.run(b,
+               {.type = type.withShape(chunk),
+                .count = down * across,
+                .locate = locate,
+                .getSums = [&](Int number) { return pick(sums, number); },
+                .held = held,
+                .pick = [&](Int number,
+                            Value tile) { return pick(tile, number).front(); },
+                .store =
+                    [&](Int number, Value tile) {
+                      storeChunk(b, tile, buffer, number, locate(number));
+                    },
+                .spareRegisters = registers});
   group.asLeader(b, [&] { awaitStores(b); });
 }
 
@@ -152,8 +169,13 @@ void GroupEpilogue::joinParts(Emitter &b, const Values &sums,
       return slabs.read(b, buffer, first + slab, Int::i32(b, rank));
     });
   };
-  epilogue.run(b, {.type = slabs.type, .count = count, .first = Int::blockId(b) % parts, .step = parts,
-                   .locate = [&](Int slab) { return slabs.getOrigin(origin, slab); }, .getSums = getSums});
+  epilogue.run(
+      b, {.type = slabs.type,
+          .count = count,
+          .first = Int::blockId(b) % parts,
+          .step = parts,
+          .locate = [&](Int slab) { return slabs.getOrigin(origin, slab); },
+          .getSums = getSums});
 }
 
 void GroupEpilogue::finish(Emitter &b, Value product, const Origin &origin,

@@ -33,7 +33,8 @@ public:
 private:
   bool isMatrix(mlir::Value input) const;
   Values holdInputs(Emitter &b, const Origin &origin, int &registers) const;
-  void storeChunk(Emitter &b, mlir::Value tile, mlir::Value buffer, Int number, const Origin &at) const;
+  void storeChunk(Emitter &b, mlir::Value tile, mlir::Value buffer, Int number,
+                  const Origin &at) const;
   void storeByBoxes(Emitter &b, const Values &sums, const Origin &origin,
                     Allocator borrow);
   void joinParts(Emitter &b, const Values &sums, const Origin &origin);

@@ -73,7 +73,8 @@ Specializer::Specializer(const KLoop &loop, TileEpilogueOp last,
       sums(kLoop.mma.getType().withShape(
           {schedule.tileM / groups, schedule.tileN})),
       ring(b, kLoop, signature, group),
-      epilogue(signature, target, schedule, Epilogue::get(last), sums, group, countSpareRegisters()) {
+      epilogue(signature, target, schedule, Epilogue::get(last), sums, group,
+               countSpareRegisters()) {
   kLoop.kernel.walk([&](gpu::BlockIdOp id) { workgroup = id; });
   workgroups = signature.pass(launch.getGridSizeX());
 }
@@ -112,17 +113,22 @@ Specializer::emitSpanLoop(Replay &inTile, ValueRange carried,
 }
 
 int Specializer::getOccupancy() {
-  auto occupancy = kLoop.kernel->getAttrOfType<IntegerAttr>(SparseLtDialect::kOccupancyAttrName);
+  auto occupancy = kLoop.kernel->getAttrOfType<IntegerAttr>(
+      SparseLtDialect::kOccupancyAttrName);
   return occupancy ? std::max<int>(occupancy.getInt(), 1) : 2;
 }
 
 int Specializer::countSpareRegisters() {
   // A round has its own copy of its sums, and a longer region more temporaries.
   constexpr int kForAddresses = 20;
-  int working = kForAddresses + kStagedSumsPerWarpGroupThread * Epilogue::get(last).getNumSums() +
-                last.getRegion().front().getOperations().size() / 2;
-  int evenShare = target.registersPerUnit / getOccupancy() / getThreads(target, schedule);
-  int all = getConsumerRegisters().value_or(std::min(evenShare, target.registersPerThread));
+  int working =
+      kForAddresses +
+      kStagedSumsPerWarpGroupThread * Epilogue::get(last).getNumSums() +
+      last.getRegion().front().getOperations().size() / 2;
+  int evenShare =
+      target.registersPerUnit / getOccupancy() / getThreads(target, schedule);
+  int all = getConsumerRegisters().value_or(
+      std::min(evenShare, target.registersPerThread));
   return all - sums.getRows() * sums.getCols() / kWarpGroupThreads - working;
 }
 

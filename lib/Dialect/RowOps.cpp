@@ -97,8 +97,15 @@ static LogicalResult verifyShapes(SpmmOp op) {
     if (ShapedType::isStatic(size) && size % block)
       return op.emitOpError() << "expected whole blocks of " << block
                               << " rows, but got " << size;
-  if (!op.getOffsets() || ShapedType::isDynamic(m))
+  if (ShapedType::isDynamic(m))
     return success();
+  if (!op.getOffsets()) {
+    int64_t entries = op.getValues().getType().getDimSize(0), rows = m / block;
+    if (ShapedType::isStatic(entries) && (rows ? entries % rows : entries))
+      return op.emitOpError() << "expected the entries to fill " << rows
+                              << " rows evenly, but got " << entries;
+    return success();
+  }
   int64_t count = llvm::divideCeil(m / block, op.getSlice()) + 1;
   if (failed(verifyCompatibleShape(getShapedType(op.getOffsets()).getShape(),
                                    count)))
@@ -111,6 +118,9 @@ LogicalResult SpmmOp::verify() {
       dense != getElementType())
     return emitOpError() << "expected both factors to have one type, but got "
                          << getElementType() << " and " << dense;
+  if (isa<MemRefType>(getDense().getType()) &&
+      llvm::is_contained(getOutputs(), getDense()))
+    return emitOpError("cannot overwrite the dense matrix that it multiplies");
   return failure(failed(verifyDestinations(*this)) ||
                  failed(verifySparseMatrix(*this)) ||
                  failed(verifyShapes(*this)));

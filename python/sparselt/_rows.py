@@ -24,6 +24,9 @@ class RowMatrix:
     block_size: int
     longest_row: int = 0
 
+    # Keeps NumPy from taking the matrix in `x @ a` for a scalar.
+    __array_ufunc__ = None
+
     @property
     def dtype(self) -> DType:
         return self.values.dtype
@@ -41,12 +44,13 @@ class RowMatrix:
 def _take_apart(matrix: Any) -> tuple[Array, Array, Array]:
     """The values, the columns and the offsets."""
     kind = getattr(matrix, "format", None) or getattr(matrix, "layout", None)
-    if kind is None or str(kind) == "torch.strided":
+    if kind is None or callable(kind) or str(kind) == "torch.strided":
         raise TypeError(f"expected a sparse matrix, but got a {type(matrix).__name__}")
     if str(kind) in ("csr", "bsr"):
         # SciPy's arrays may have room to spare.
         count = int(matrix.indptr[-1])
-        return matrix.data[:count], matrix.indices[:count], matrix.indptr
+        # Even `max` sorts a row in place, which would part values from columns.
+        return matrix.data[:count].copy(), matrix.indices[:count], matrix.indptr
     if str(kind) in ("torch.sparse_csr", "torch.sparse_bsr"):
         return matrix.values(), matrix.col_indices(), matrix.crow_indices()
     raise NotImplementedError(f"the format must be CSR or BSR, but is {kind}")
@@ -71,7 +75,8 @@ def _narrow(indices: Array) -> Array:
 def row_matrix(matrix: Any, like: Array | None = None) -> RowMatrix:
     """Takes a CSR or BSR matrix of SciPy, CuPy or PyTorch, and checks its indices.
 
-    SciPy's goes to the device of `like`, or else to the current one.
+    SciPy's goes to the device of `like`, or else to the current one. Only
+    PyTorch's shares its values with the result.
     """
     values, columns, offsets = _take_apart(matrix)
     if len(matrix.shape) != 2:
@@ -105,6 +110,8 @@ def spmm(
     or an array of one element on the device.
     """
     framework, x = adopt(x)
+    if x.ndim not in (1, 2):
+        raise ValueError(f"x must be a vector or a matrix, but has {x.ndim} axes")
     if not isinstance(a, RowMatrix):
         a = row_matrix(a, like=x)
     scalars = [

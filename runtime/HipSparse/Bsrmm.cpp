@@ -18,6 +18,17 @@
 
 using namespace sparselt;
 
+// A program that holds the getters itself, as after a static link, exports them
+// only if a library refers to them.
+#pragma GCC visibility push(default)
+extern "C" {
+[[gnu::weak]] int hipsparseGetStream(void *handle, void **stream);
+[[gnu::weak]] int hipsparseGetPointerMode(void *handle, int *mode);
+[[gnu::weak]] int hipsparseGetMatIndexBase(void *descriptor);
+[[gnu::weak]] int hipsparseGetMatType(void *descriptor);
+}
+#pragma GCC visibility pop
+
 namespace {
 
 // From hipsparse.h, where these types are enums.
@@ -44,7 +55,8 @@ void *findInProcess(const char *name) {
   return nullptr;
 }
 
-/// A function of hipSPARSE, which is sought until it is found.
+/// A function of hipSPARSE. If the loader found none, it is sought until it is
+/// found.
 template <typename... Parameters>
 struct Getter {
   bool find() {
@@ -60,10 +72,12 @@ struct Getter {
   std::atomic<int (*)(Parameters...)> function;
 };
 
-constinit Getter<void *, void **> getStream{"hipsparseGetStream"};
-constinit Getter<void *, int *> getPointerMode{"hipsparseGetPointerMode"};
-constinit Getter<void *> getIndexBase{"hipsparseGetMatIndexBase"};
-constinit Getter<void *> getMatrixType{"hipsparseGetMatType"};
+Getter<void *, void **> getStream{"hipsparseGetStream", hipsparseGetStream};
+Getter<void *, int *> getPointerMode{"hipsparseGetPointerMode",
+                                     hipsparseGetPointerMode};
+Getter<void *> getIndexBase{"hipsparseGetMatIndexBase",
+                            hipsparseGetMatIndexBase};
+Getter<void *> getMatrixType{"hipsparseGetMatType", hipsparseGetMatType};
 
 template <typename T>
 sparseltScalar getScalar(const T *scalar, int pointerMode) {

@@ -52,10 +52,13 @@ static void checkColumns(const RowMatrix &a) {
   int32_t end = a.columns / a.blockSize + a.indexBase;
   auto wrong = std::ranges::find_if(
       columns, [&](int32_t column) { return column < first || column >= end; });
-  if (wrong != columns.end())
-    fail(SPARSELT_INVALID_ARGUMENT,
-         "columnIndices[%td] is %d, but must be at least %d and below %d",
-         wrong - columns.begin(), *wrong, a.indexBase, end);
+  if (wrong == columns.end())
+    return;
+  bool meansPadding = a.format == SPARSELT_SLICED_ELL && *wrong < first;
+  fail(SPARSELT_INVALID_ARGUMENT,
+       "columnIndices[%td] is %d, but must be at least %d and below %d%s",
+       wrong - columns.begin(), *wrong, a.indexBase, end,
+       meansPadding ? "; slices of one row have no padding" : "");
 }
 
 int64_t sparselt::checkIndices(const RowMatrix &matrix, Driver::Stream stream) {

@@ -17,9 +17,8 @@ struct RowMatrix : sparseltRowMatrix {
   void requireArrays() const;
 
   bool hasOffsets() const { return format != SPARSELT_ELL; }
-  bool isPadded() const {
-    return format == SPARSELT_ELL || format == SPARSELT_SLICED_ELL;
-  }
+  /// Slices of one row are CSR, as they are to `sparselt.spmm`.
+  bool isPadded() const { return !hasOffsets() || sliceHeight > 1; }
   int64_t countBlockRows() const { return rows / blockSize; }
   int64_t countSlices() const {
     return (countBlockRows() + sliceHeight - 1) / sliceHeight;

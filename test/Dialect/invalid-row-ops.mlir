@@ -48,6 +48,30 @@ func.func @slice_without_offsets(%v: memref<6xf32>, %c: memref<6xi32>, %x: memre
 
 // -----
 
+func.func @ragged_ell(%v: memref<6xf32>, %c: memref<6xi32>, %x: memref<8xf32>, %y: memref<4xf32>) {
+  // expected-error @+1 {{expected the entries to fill 4 rows evenly, but got 6}}
+  sparselt.spmm sparse(%v, %c : memref<6xf32>, memref<6xi32>) dense(%x : memref<8xf32>)
+      outs(%y : memref<4xf32>) {
+  ^bb0(%sum: f32):
+    sparselt.yield %sum : f32
+  }
+  return
+}
+
+// -----
+
+func.func @in_place(%v: memref<8xf32>, %c: memref<8xi32>, %x: memref<4xf32>) {
+  // expected-error @+1 {{cannot overwrite the dense matrix}}
+  sparselt.spmm sparse(%v, %c : memref<8xf32>, memref<8xi32>) dense(%x : memref<4xf32>)
+      outs(%x : memref<4xf32>) {
+  ^bb0(%sum: f32):
+    sparselt.yield %sum : f32
+  }
+  return
+}
+
+// -----
+
 func.func @vector_into_matrix(%v: memref<6xf32>, %c: memref<6xi32>, %o: memref<5xi32>, %x: memref<8xf32>, %y: memref<4x2xf32>) {
   // expected-error @+1 {{to be vectors, or to have the same columns}}
   sparselt.spmm sparse(%v, %c : memref<6xf32>, memref<6xi32>) offsets(%o : memref<5xi32>) dense(%x : memref<8xf32>)

@@ -63,3 +63,13 @@ func.func @not_raised(%a: tensor<4x4xf32, #csr>, %b: tensor<4x4xf32, #csc>, %c: 
   %4 = linalg.matmul ins(%a, %a : tensor<4x4xf32, #csr>, tensor<4x4xf32, #csr>) outs(%dense : tensor<4x4xf32>) -> tensor<4x4xf32>
   return
 }
+
+// CHECK-LABEL: func.func @part_of_a_block
+// CHECK-NOT: sparselt.spmm
+func.func @part_of_a_block(%a: tensor<?x?xf32, #bsr>, %x: tensor<?xf32>, %odd: tensor<5xf32>) {
+  // expected-remark @+1 {{its blocks do not divide tensor<5xf32>}}
+  %0 = linalg.matvec ins(%a, %odd : tensor<?x?xf32, #bsr>, tensor<5xf32>) outs(%x : tensor<?xf32>) -> tensor<?xf32>
+  // expected-remark @+1 {{its blocks do not divide tensor<5xf32>}}
+  %1 = linalg.matvec ins(%a, %x : tensor<?x?xf32, #bsr>, tensor<?xf32>) outs(%odd : tensor<5xf32>) -> tensor<5xf32>
+  return
+}

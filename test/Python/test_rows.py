@@ -124,6 +124,16 @@ def test_indices_are_checked_once_and_then_safe():
         sparselt.row_matrix(matrix)
 
 
+def test_a_matrix_that_sorts_itself_later():
+    parts = numpy.array([1.0, 2, 3, 4]), [2, 0, 0, 1], [0, 3, 4]
+    matrix, x = scipy.sparse.csr_array(parts), put(numpy.array([1.0, 10, 100]))
+    a = sparselt.row_matrix(matrix)
+    matrix.sum_duplicates()
+    assert (a @ x).tolist() == [105, 40]
+    a.values[3] = 5
+    assert (a @ x).tolist() == [105, 50]
+
+
 def test_mistakes_are_named():
     matrix, x = draw_matrix(), put(draw(48))
     a = sparselt.row_matrix(matrix)
@@ -133,6 +143,12 @@ def test_mistakes_are_named():
         sparselt.row_matrix(matrix.tobsr((2, 3)))
     with pytest.raises(TypeError, match="expected a sparse matrix"):
         sparselt.row_matrix(x)
+    with pytest.raises(TypeError, match="expected a sparse matrix, but got a str"):
+        sparselt.row_matrix("matrix.npz")
+    with pytest.raises(ValueError, match="x must be a vector or a matrix"):
+        a @ x[0]
+    with pytest.raises(TypeError, match="unsupported operand"):
+        draw(60) @ a
     with pytest.raises(TypeError, match="the matrix must be float32, float64"):
         sparselt.row_matrix(matrix.astype("int32"))
     with pytest.raises(TypeError, match="x must have the dtype of the matrix"):

@@ -104,6 +104,9 @@ TEST(Indices, AWrongOneIsNamed) {
   expect(check({}, {0, 2, 1, 2, 2}, {0, 1}), "offsets[2] is 1");
   expect(check({}, {0, 1, 1, 2, 3}, {0, 1}), "must run from 0 to 2");
   expect(check(kSliced, {0, 1, 2}, {0, 1}), "slice 0 has 1 entries");
+  expect(check({.format = SPARSELT_SLICED_ELL, .sliceHeight = 1},
+               {0, 2, 2, 2, 2}, {0, -1}),
+         "slices of one row have no padding");
 }
 
 TEST(Indices, AProductChecksOnRequest) {

@@ -34,3 +34,9 @@ target_link_libraries(sparselt-bsrmm-no-device-test PRIVATE
 add_test(NAME spmm.no-device COMMAND sparselt-bsrmm-no-device-test)
 set_property(TEST spmm.no-device PROPERTY ENVIRONMENT
   CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1)
+
+add_executable(sparselt-bsrmm-static-test FakeHipSparse.cpp StaticGetters.cpp)
+target_include_directories(sparselt-bsrmm-static-test PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(sparselt-bsrmm-static-test PRIVATE
+  sparselt-hipsparse GTest::gtest_main)
+add_test(NAME spmm.static-getters COMMAND sparselt-bsrmm-static-test)

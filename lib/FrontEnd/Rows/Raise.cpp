@@ -135,10 +135,6 @@ static llvm::Expected<Product> matchProduct(LinalgOp op) {
   if (!blocks)
     return refuse("its encoding is neither CSR, nor BSR with square blocks");
   product.blocks = *blocks;
-  if (llvm::any_of(type.getShape(), [&](int64_t size) {
-        return ShapedType::isStatic(size) && size % blocks->size;
-      }))
-    return refuse("its blocks do not divide {0}", type);
   auto encoding = getSparseTensorEncoding(type);
   for (unsigned width : {encoding.getPosWidth(), encoding.getCrdWidth()})
     if (width && width < 32)
@@ -149,6 +145,14 @@ static llvm::Expected<Product> matchProduct(LinalgOp op) {
   if (!matchAxes(product))
     return refuse("it must sum along the rows of the sparse matrix, for one "
                   "vector or a matrix");
+  // Another operand may know a size that the matrix leaves dynamic.
+  for (OpOperand &operand : op->getOpOperands())
+    for (auto [loop, size] :
+         llvm::zip_equal(op.getMatchingIndexingMap(&operand).getResults(),
+                         op.getShape(&operand)))
+      if (op.getIndexingMapsArray()[product.side].getResultPosition(loop) &&
+          ShapedType::isStatic(size) && size % blocks->size)
+        return refuse("its blocks do not divide {0}", operand.get().getType());
   return product;
 }
 

@@ -1,19 +1,29 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(sparselt VERSION 0.1.0 LANGUAGES C CXX)
 
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "sparselt needs GCC 16, but found ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
+
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
-add_compile_options(-Wall -Wextra -Wno-unused-parameter
-                    -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers)
 
+# Reading MLIR's headers takes most of a file's time, so files share that work.
+option(CMAKE_UNITY_BUILD "Compile the files of a target in batches" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 24 CACHE STRING "The files in a batch")
 option(BUILD_TESTING "Build the tests" ON)
 option(SPARSELT_PYTHON "Build the Python package, for Python_EXECUTABLE" OFF)
 set(SPARSELT_SANITIZE "" CACHE STRING
@@ -22,6 +32,9 @@ set(SPARSELT_SANITIZE "" CACHE STRING
 find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
 find_package(LLD REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/lld)
 find_package(Threads REQUIRED)
+# LLVM's archives refer to each other in circles, which LLD takes in any order.
+set(CMAKE_LINKER_TYPE LLD)
+add_link_options(-B${LLVM_TOOLS_BINARY_DIR})
 if(BUILD_TESTING)
   find_package(GTest REQUIRED)
   enable_testing()

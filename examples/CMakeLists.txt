@@ -1,5 +1,5 @@
 # Builds within sparselt, and on its own against an installed hipsparselt.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(sparselt-examples C)
 if(PROJECT_IS_TOP_LEVEL)
   find_package(hipsparselt REQUIRED)
@@ -8,5 +8,6 @@ else()
 endif()
 
 add_executable(sparselt-example-linear linear.c device.c)
+set_target_properties(sparselt-example-linear PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(sparselt-example-linear PRIVATE
   roc::hipsparselt m ${CMAKE_DL_LIBS})

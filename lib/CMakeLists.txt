@@ -40,12 +40,24 @@ set(headers ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/incl
 target_include_directories(SparseLtPasses SYSTEM PUBLIC "$<BUILD_INTERFACE:${headers}>")
 target_include_directories(SparseLtPasses PRIVATE .)
 target_link_libraries(SparseLtPasses PUBLIC SparseLtModel)
+# One shares its names with AMD's lowering, and the other uses LLVM's namespace.
+set_source_files_properties(Conversion/LanesToLLVM/Nvidia.cpp Target/Link.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # See Target/Link.cpp.
 target_link_options(SparseLtPasses
   INTERFACE LINKER:--wrap=_ZN4llvm2cl25ResetAllOptionOccurrencesEv)
-target_precompile_headers(SparseLtPasses PRIVATE Precompiled.h)
+# See Compatibility/TraitNames.cpp.
+get_target_property(archive MLIRIR LOCATION)
+file(STRINGS ${archive} built_by_clang REGEX "IsTerminator<Empty>" LIMIT_COUNT 1)
+if(built_by_clang)
+  set(symbol _ZN4mlir6detail22FallbackTypeIDResolver22registerImplicitTypeIDEN4llvm9StringRefE)
+  target_sources(SparseLtPasses PRIVATE Compatibility/TraitNames.cpp)
+  set_source_files_properties(Compatibility/TraitNames.cpp PROPERTIES
+    COMPILE_DEFINITIONS SPARSELT_REGISTER_TYPE_ID="${symbol}")
+  target_link_options(SparseLtPasses INTERFACE LINKER:--wrap=${symbol})
+endif()
 # The compiler's time is spent in LLVM, so its own code gains nothing from -O2.
-target_compile_options(SparseLtPasses PRIVATE -O1 -fpch-instantiate-templates)
+target_compile_options(SparseLtPasses PRIVATE -O1)
 
 add_subdirectory(FrontEnd)
 add_subdirectory(Pipelines)

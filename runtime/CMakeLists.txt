@@ -100,4 +100,4 @@ add_api_library(sparselt-hipsparse HipSparse Bsrmm.cpp)
 target_link_libraries(sparselt-hipsparse PRIVATE sparselt ${CMAKE_DL_LIBS})
 
 set_target_properties(SparseLtDriver SparseLtRuntime sparselt hipsparselt sparselt-hipsparse
-  PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  PROPERTIES CXX_VISIBILITY_PRESET hidden)

@@ -1,5 +1,5 @@
 # A program in C that runs sparselt's pipeline through MLIR's C API.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(sparselt-example-embed-c C)
 find_package(SparseLt 0.1 REQUIRED)
 

@@ -1,5 +1,5 @@
 # A compiler in C++ that uses sparselt's patterns and its pipeline.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(sparselt-example-embed CXX)
 find_package(SparseLt 0.1 REQUIRED)
 

@@ -1,5 +1,5 @@
 # Compiles linalg with SparseLtPlugin.so in stock mlir-opt, and runs the result.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(sparselt-example-mlp C)
 if(PROJECT_IS_TOP_LEVEL)
   find_package(SparseLt REQUIRED COMPONENTS Plugin Runtime)

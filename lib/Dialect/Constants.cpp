@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/Constants.h"
-#include "sparselt/Model/ElementType.h"
+#include "sparselt/Dialect/SparseLt.h"
 #include "sparselt/Model/Layout.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -33,10 +33,6 @@ struct Group {
 static constexpr uint8_t kNibbles[] = {0xE, 0xC, 0xD, 0x4, 0xE, 0x8, 0x9, 0x4,
                                        0xE, 0xC, 0xD, 0x4, 0xE, 0x8, 0x9, 0x4};
 
-static int getElementBytes(ShapedType type) {
-  return type.getElementTypeBitWidth() / 8;
-}
-
 std::optional<ConstantMatrix> ConstantMatrix::get(Attribute attr,
                                                   ArrayRef<unsigned> order) {
   ConstantMatrix matrix;
@@ -50,7 +46,7 @@ std::optional<ConstantMatrix> ConstantMatrix::get(Attribute attr,
     return std::nullopt;
   }
   ShapedType type = cast<ElementsAttr>(attr).getShapedType();
-  uint64_t size = getElementBytes(type);
+  uint64_t size = getByteWidth(type.getElementType());
   for (uint64_t side : type.getShape())
     size = llvm::SaturatingMultiply(size, side);
   if (!matrix.isSplat && bytes.size() != size)
@@ -69,7 +65,8 @@ std::optional<ConstantMatrix> ConstantMatrix::get(Attribute attr,
   }
   matrix.type = RankedTensorType::get(shape, type.getElementType());
   if (matrix.isSplat) {
-    matrix.sizes = {1, 1, getColumnsPerPositionByte(getElementBytes(type))};
+    matrix.sizes = {
+        1, 1, getColumnsPerPositionByte(getByteWidth(type.getElementType()))};
     matrix.strides = {};
   }
   return matrix;
@@ -87,7 +84,7 @@ static bool visitTile(const char *data, Coord size, int64_t rowStride,
     for (int64_t column = 0; column < size.col;
          column += group.kSize, ++group.number) {
       group.nonZeros = 0;
-#pragma unroll
+#pragma GCC unroll 4
       for (int i = 0; i < group.kSize; ++i) {
         int64_t place = row * rowStride + (column + i) * columnStride;
         std::memcpy(&group.elements[i], data + place * sizeof(Bits),
@@ -140,9 +137,9 @@ void ConstantMatrix::forEachGroup(Visitor visit) const {
             return;
         }
   };
-  if (getElementBytes(type) == 1)
+  if (getByteWidth(type.getElementType()) == 1)
     run(Group<uint8_t>());
-  else if (getElementBytes(type) == 2)
+  else if (getByteWidth(type.getElementType()) == 2)
     run(Group<uint16_t>());
   else
     run(Group<uint32_t>());
@@ -152,7 +149,8 @@ TypedAttr ConstantMatrix::create(RankedTensorType type, StringRef suffix,
                                  function_ref<void(char *)> fill) const {
   constexpr size_t kAlignment = 16;
   size_t size =
-      isSplat ? kAlignment : type.getNumElements() * getElementBytes(type);
+      isSplat ? kAlignment
+              : type.getNumElements() * getByteWidth(type.getElementType());
   AsmResourceBlob blob = HeapAsmResourceBlob::allocate(size, kAlignment);
   fill(blob.getMutableData().data());
   if (auto resource = dyn_cast<DenseResourceElementsAttr>(source))
@@ -160,7 +158,8 @@ TypedAttr ConstantMatrix::create(RankedTensorType type, StringRef suffix,
         type, (resource.getRawHandle().getKey() + suffix).str(),
         std::move(blob));
   return cast<TypedAttr>(DenseElementsAttr::getFromRawBuffer(
-      type, blob.getData().take_front(isSplat ? getElementBytes(type) : size)));
+      type, blob.getData().take_front(
+                isSplat ? getByteWidth(type.getElementType()) : size)));
 }
 
 std::optional<SmallVector<int64_t>> ConstantMatrix::findBrokenGroup() const {
@@ -192,7 +191,7 @@ std::pair<TypedAttr, TypedAttr> ConstantMatrix::compress() const {
       // An f32 counts as its two halves.
       unsigned nibble =
           kNibbles[kKept == 2 ? group.nonZeros : (group.nonZeros & 1) * 0b11];
-#pragma unroll
+#pragma GCC unroll 4
       for (int slot = 0; slot < kKept; ++slot) {
         unsigned position = (nibble >> 2 * slot & 3) * kKept / 2;
         Bits kept = group.elements[position] * (group.nonZeros >> position & 1);
@@ -208,7 +207,8 @@ std::pair<TypedAttr, TypedAttr> ConstantMatrix::compress() const {
   TypedAttr values =
       create(getPart(2, type.getElementType()), "_values", [&](char *kept) {
         positions =
-            create(getPart(getColumnsPerPositionByte(getElementBytes(type)),
+            create(getPart(getColumnsPerPositionByte(
+                               getByteWidth(type.getElementType())),
                            IntegerType::get(type.getContext(), 8)),
                    "_positions", [&](char *bytes) { pack(kept, bytes); });
       });

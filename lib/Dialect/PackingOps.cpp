@@ -7,13 +7,9 @@
 using namespace mlir;
 using namespace sparselt;
 
-static int getElementBytes(ShapedType type) {
-  return type.getElementTypeBitWidth() / 8;
-}
-
 /// The elements along k that share one nibble of positions.
 static int getGroupSize(ShapedType dense) {
-  return getColumnsPerPositionByte(getElementBytes(dense)) / 2;
+  return getColumnsPerPositionByte(getByteWidth(dense.getElementType())) / 2;
 }
 
 static LogicalResult verifyMultiple(Operation *op, StringRef name, int64_t size,

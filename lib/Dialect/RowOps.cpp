@@ -165,7 +165,7 @@ Coord sparselt::getPatchShape(Type patch) {
 }
 
 template <typename OpT>
-static LogicalResult verifyAccess(OpT op) {
+static LogicalResult verifyPatchAccess(OpT op) {
   MemRefType view = op.getView().getType();
   Type patch = op.getPatch().getType();
   if (getElementTypeOrSelf(patch) != view.getElementType())
@@ -183,10 +183,10 @@ static LogicalResult verifyAccess(OpT op) {
 LogicalResult PatchLoadOp::verify() {
   if (getRowEdge() == Edge::Zero || getColumnEdge() == Edge::Zero)
     return emitOpError("expected each edge to be clamp or inside");
-  return verifyAccess(*this);
+  return verifyPatchAccess(*this);
 }
 
-LogicalResult PatchStoreOp::verify() { return verifyAccess(*this); }
+LogicalResult PatchStoreOp::verify() { return verifyPatchAccess(*this); }
 
 LogicalResult PatchUnpackOp::verify() {
   auto [rows, columns] = getPatchShape(getPatch().getType());

@@ -141,7 +141,7 @@ std::vector<Instruction> buildInstructions() {
 } // namespace
 
 bool Instruction::runsOn(const Target &target) const {
-  return std::ranges::count(generations, target.generation) != 0;
+  return std::ranges::contains(generations, target.generation);
 }
 
 int Instruction::getPairDistance() const {

@@ -60,7 +60,7 @@ int Layout::find(Coord coord) const {
 
 int Layout::getRunLength(int axis) const {
   int length = 1;
-  while (std::ranges::count(element, along(axis, length)))
+  while (std::ranges::contains(element, along(axis, length)))
     length *= 2;
   return length;
 }

@@ -145,7 +145,7 @@ std::optional<MatrixAccess> sparselt::getMatrixAccess(const Target &target,
     return std::nullopt;
 
   for (Coord step : layout.element)
-    if (access.blocks.size() < 2 && !std::ranges::count(access.word, step))
+    if (access.blocks.size() < 2 && !std::ranges::contains(access.word, step))
       access.blocks.push_back(step);
   access.addresses =
       (access.transposed ? access.word + quad : rows) + access.blocks;

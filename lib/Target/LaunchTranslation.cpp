@@ -118,7 +118,7 @@ LogicalResult Translator::takeArguments(func::FuncOp function) {
           return ShapedType::isDynamic(number) ? next++ : constant(number);
         });
     ArrayRef<Slot> sizes = ArrayRef(numbers).slice(1, type.getRank());
-    SmallVector<Slot> strides(ArrayRef(numbers).drop_front(1 + type.getRank()));
+    auto strides = llvm::to_vector(llvm::drop_begin(numbers, 1 + sizes.size()));
     if (strides.empty())
       strides = getPlainStrides(sizes);
     strides.truncate(type.getRank());

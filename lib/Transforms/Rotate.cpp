@@ -86,7 +86,7 @@ scf::ForOp sparselt::deferPacking(scf::ForOp loop) {
   Carrier carrier(loop);
   auto builder = OpBuilder::atBlockBegin(loop.getBody());
   DenseMap<std::pair<Value, Value>, Value> deferred;
-  auto defer = [&](auto &self, Value first, Value next) -> Value {
+  auto defer = [&](this auto &self, Value first, Value next) -> Value {
     if (Value known = deferred.lookup({first, next}))
       return known;
     Operation *op = next.getDefiningOp();
@@ -95,7 +95,7 @@ scf::ForOp sparselt::deferPacking(scf::ForOp loop) {
     Values operands;
     for (auto [lhs, rhs] :
          llvm::zip(first.getDefiningOp()->getOperands(), op->getOperands()))
-      operands.push_back(self(self, lhs, rhs));
+      operands.push_back(self(lhs, rhs));
     Operation *clone = builder.clone(*op);
     clone->setOperands(operands);
     return deferred[{first, next}] = clone->getResult(0);
@@ -106,7 +106,7 @@ scf::ForOp sparselt::deferPacking(scf::ForOp loop) {
     Value next = loop.getYieldedValues()[index];
     if (!loop.getResult(index).use_empty() || !arePackedAlike(first, next))
       continue;
-    Value packed = defer(defer, first, next);
+    Value packed = defer(first, next);
     loop.getRegionIterArg(index).replaceAllUsesWith(packed);
     dropped.push_back(index);
   }

@@ -220,7 +220,7 @@ static void readLine(std::string_view line, const ProblemVisitor &visitor) {
       words[0], "operation", Operation::Matmul, kSpmm, [](Operation operation) {
         return operation == kSpmm ? "spmm" : getName(operation);
       });
-  Reader reader(std::span(words).subspan(1));
+  Reader reader{std::span(words).subspan(1)};
   if (operation != Operation::Matmul && operation != kSpmm) {
     Packing packing{operation};
     fields::transfer(reader, packing);
@@ -241,7 +241,7 @@ static void readLine(std::string_view line, const ProblemVisitor &visitor) {
 
 void sparselt::readProblems(std::string_view text,
                             const ProblemVisitor &visitor) {
-  if (text.find('\0') != text.npos)
+  if (text.contains('\0'))
     refuse("expected text in UTF-8, but found a zero byte");
   int number = 0;
   for (std::string_view line : split(text, "\n")) {

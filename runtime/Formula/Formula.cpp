@@ -51,7 +51,7 @@ static std::vector<Binding> findVariables(const EpilogueFormula &formula,
     if (variable < 0)
       fail(SPARSELT_INVALID_ARGUMENT,
            "the epilogue does not mention the operand '%s'", operand.name);
-    if (std::ranges::count(bindings, variable, &Binding::variable))
+    if (std::ranges::contains(bindings, variable, &Binding::variable))
       fail(SPARSELT_INVALID_ARGUMENT, "two operands have the name '%s'",
            operand.name);
     bindings.push_back({variable, &operand});
@@ -69,7 +69,7 @@ Bindings sparselt::bind(const EpilogueFormula &formula,
   for (int number = 0; const Variable &variable : formula.variables) {
     const char *name = variable.name.c_str();
     bool isBound = next != bindings.operands.end() && next->variable == number;
-    bool isSum = std::ranges::count(sums, variable.name);
+    bool isSum = std::ranges::contains(sums, variable.name);
     if (isBound && (isSum || variable.name == kResultName))
       fail(SPARSELT_INVALID_ARGUMENT, "no operand can have the name '%s'",
            name);

@@ -99,7 +99,7 @@ EpilogueFormula Parser::parse() && {
     refuse("expected an expression for '", kResultName, "'");
 
   for (char c : text)
-    if (kBlanks.find(c) == kBlanks.npos)
+    if (!kBlanks.contains(c))
       formula.compactText += c == '\n' ? ';' : c;
   return std::move(formula);
 }

@@ -131,7 +131,7 @@ void Staging::copyOut() const {
 }
 
 static bool isEmpty(const sparseltProgramBuffer &buffer) {
-  return std::ranges::count(buffer.sizes, 0);
+  return std::ranges::contains(buffer.sizes, 0);
 }
 
 static int64_t getFirstAddress(const sparseltProgramBuffer &buffer,

@@ -5,6 +5,7 @@
 #include "IR/RegionWriter.h"
 
 #include <algorithm>
+#include <utility>
 
 using namespace sparselt;
 
@@ -90,7 +91,7 @@ private:
     case SPARSELT_ABS:
       return apply("math.absf", {x});
     }
-    __builtin_unreachable();
+    std::unreachable();
   }
 
   Value keepAbove(const Value &x, const Value &threshold) {
@@ -129,7 +130,7 @@ private:
   }
 
   Value read(Scalar scalar) {
-    if (std::ranges::count(epilogue.scalars, scalar) == 0)
+    if (!std::ranges::contains(epilogue.scalars, scalar))
       epilogue.scalars.push_back(scalar);
     return getName(scalar);
   }

@@ -6,6 +6,8 @@
 #include "IR/Text.h"
 #include "sparselt/Model/Instruction.h"
 
+#include <utility>
+
 using namespace sparselt;
 
 namespace {
@@ -97,7 +99,7 @@ std::string writeOperation(const Signature &signature) {
     return concat(write("quantize", single(kDense), pair(kResult, kScales)),
                   " {held = ", signature.held, " : i32}");
   }
-  __builtin_unreachable();
+  std::unreachable();
 }
 
 } // namespace

@@ -5,6 +5,7 @@
 
 #include "Core/Signature.h"
 
+#include <concepts>
 #include <vector>
 
 namespace sparselt {
@@ -16,7 +17,7 @@ struct Piece {
   Piece(const char *text) : text(text) {}
   Piece(std::string_view text) : text(text) {}
   Piece(std::string text) : text(std::move(text)) {}
-  Piece(int64_t number) : text(std::to_string(number)) {}
+  Piece(std::integral auto number) : text(std::to_string(number)) {}
 
   std::string text;
 };

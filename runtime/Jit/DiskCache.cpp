@@ -118,7 +118,7 @@ void DiskCache::trim() const {
   while (const dirent *file = readdir(listing.get())) {
     std::string_view name = file->d_name;
     struct stat status;
-    if (name.find(kSuffix) == std::string_view::npos ||
+    if (!name.contains(kSuffix) ||
         fstatat(descriptor, file->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
       continue;
     if (name.ends_with(kSuffix)) {

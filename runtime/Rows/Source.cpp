@@ -11,9 +11,9 @@ namespace {
 
 /// Writes the op's inputs together with the region that takes them. Within the
 /// region, an input `%name` is called `%name_i`.
-class EpilogueWriter {
+class SpmmEpilogueWriter {
 public:
-  explicit EpilogueWriter(const SpmmSignature &signature);
+  explicit SpmmEpilogueWriter(const SpmmSignature &signature);
 
   std::string getInputs() const {
     return concat("ins(", join(names), " : ", join(types), ")\n      guards [",
@@ -49,10 +49,10 @@ private:
 
 } // namespace
 
-EpilogueWriter::EpilogueWriter(const SpmmSignature &signature)
+SpmmEpilogueWriter::SpmmEpilogueWriter(const SpmmSignature &signature)
     : hasParts(isComplex(signature.x.element)),
       number(getName(signature.x.element)),
-      part(number.find("f32") != number.npos ? "f32" : "f64"),
+      part(number.contains("f32") ? "f32" : "f64"),
       elements{"%sum: " + number} {
   std::string alpha = addScalar("%alpha", signature.alpha);
   std::string beta = addScalar("%beta", signature.beta);
@@ -76,9 +76,10 @@ EpilogueWriter::EpilogueWriter(const SpmmSignature &signature)
            number);
 }
 
-std::string EpilogueWriter::addInput(const std::string &name,
-                                     const std::string &type,
-                                     const std::string &element, int guard) {
+std::string SpmmEpilogueWriter::addInput(const std::string &name,
+                                         const std::string &type,
+                                         const std::string &element,
+                                         int guard) {
   names.push_back(name);
   types.push_back(type);
   guards.push_back(concat(guard));
@@ -86,14 +87,15 @@ std::string EpilogueWriter::addInput(const std::string &name,
   return name + "_i";
 }
 
-std::string EpilogueWriter::addArgument(const std::string &name,
-                                        const std::string &type,
-                                        const std::string &element) {
+std::string SpmmEpilogueWriter::addArgument(const std::string &name,
+                                            const std::string &type,
+                                            const std::string &element) {
   arguments.push_back(concat(name, ": ", type));
   return addInput(name, type, element);
 }
 
-std::string EpilogueWriter::addScalar(const std::string &name, Place place) {
+std::string SpmmEpilogueWriter::addScalar(const std::string &name,
+                                          Place place) {
   if (place == Place::Device)
     return addArgument(name, concat("memref<", number, ">"), number);
   if (!hasParts)
@@ -103,14 +105,14 @@ std::string EpilogueWriter::addScalar(const std::string &name, Place place) {
   return emit(concat("complex.create ", real, ", ", imaginary), number);
 }
 
-std::string EpilogueWriter::emit(const char *op, const std::string &lhs,
-                                 const std::string &rhs) {
+std::string SpmmEpilogueWriter::emit(const char *op, const std::string &lhs,
+                                     const std::string &rhs) {
   std::string name =
       hasParts ? concat("complex.", op) : concat("arith.", op, "f");
   return emit(concat(name, " ", lhs, ", ", rhs), number);
 }
 
-std::string EpilogueWriter::emitIsNonZero(const std::string &value) {
+std::string SpmmEpilogueWriter::emitIsNonZero(const std::string &value) {
   std::string zero = emit("arith.constant 0.0", part);
   auto differs = [&](const std::string &real) {
     return emit(concat("arith.cmpf une, ", real, ", ", zero), part);
@@ -155,7 +157,7 @@ std::string sparselt::writeKernelSource(const SpmmSignature &signature) {
   arguments.push_back(concat("%x: ", x, " ", writeFacts(signature.x)));
   arguments.push_back(concat("%y: ", y, " ", writeFacts(signature.y)));
 
-  EpilogueWriter epilogue(signature);
+  SpmmEpilogueWriter epilogue(signature);
   clauses.insert(clauses.end(),
                  {concat("dense(%x : ", x, ")"), epilogue.getInputs(),
                   concat("outs(%y : ", y, ")"), writeAttributes(signature)});

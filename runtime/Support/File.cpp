@@ -49,7 +49,7 @@ bool sparselt::writeFileAtomically(const std::string &path,
 }
 
 bool sparselt::isTemporaryFile(std::string_view name) {
-  return name.find(kTemporaryMark) != std::string_view::npos;
+  return name.contains(kTemporaryMark);
 }
 
 std::optional<std::string> sparselt::readTrustedFile(const std::string &path,

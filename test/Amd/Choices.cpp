@@ -4,6 +4,7 @@
 #include "sparselt/Model/Route.h"
 #include "test/Support/TestTable.h"
 
+#include <algorithm>
 #include <set>
 
 namespace sparselt::test {

@@ -8,6 +8,7 @@
 #include "Loop.h"
 #include "test/Support/TestTable.h"
 
+#include <algorithm>
 #include <map>
 
 namespace sparselt::test {

@@ -118,8 +118,9 @@ void expectArgumentsAreChecked(Call call) {
       continue;
     EXPECT_INVALID(callWith(&garbage));
     EXPECT_INVALID(callWith(&zeros));
-    if (spoilt.destroy(argument))
+    if (spoilt.destroy(argument)) {
       EXPECT_INVALID(call(spoilt));
+    }
   }
 }
 

@@ -28,7 +28,7 @@ protected:
     REQUIRE(api.set(activation, 1));
     api.initPlan();
     std::string source = readFile(listFiles(dump.path, ".mlir").at(0));
-    return source.find("fast_accumulation") != std::string::npos;
+    return source.contains("fast_accumulation");
   }
 
   sparseltDeviceInfo device;

@@ -2,6 +2,8 @@
 
 #include "Expect.h"
 
+#include <cmath>
+
 namespace sparselt::test {
 namespace {
 

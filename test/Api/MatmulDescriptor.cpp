@@ -24,7 +24,7 @@ struct MatmulDescriptor : ApiTest {
     hipsparseLtMatDescriptor_t *matrices[] = {&a, &b, &c, &d};
     for (int index = 0; index < 4; ++index)
       describe(*matrices[index], {formats[index], {1, 32, 32}},
-               sparse.find('a' + index) != std::string_view::npos);
+               sparse.contains('a' + index));
   }
 };
 

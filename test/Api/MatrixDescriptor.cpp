@@ -77,7 +77,7 @@ TEST_F(MatrixDescriptor, TypesAreTheDevices) {
     EXPECT_OK(init(16, 16, 16, getHipType(format))) << getName(format);
   for (Format format : {E4M3, E5M2, E4M3Fnuz, E5M2Fnuz}) {
     hipsparseStatus_t status = init(16, 16, 16, getHipType(format));
-    if (std::ranges::count(getInputFormats(), format))
+    if (std::ranges::contains(getInputFormats(), format))
       EXPECT_OK(status) << getName(format);
     else
       EXPECT_UNSUPPORTED(status) << getName(format);

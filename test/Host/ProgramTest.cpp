@@ -7,6 +7,7 @@
 #include "Driver/Driver.h"
 
 #include <gmock/gmock.h>
+#include <ranges>
 #include <thread>
 
 using namespace sparselt;
@@ -36,6 +37,12 @@ using Halves = std::vector<_Float16>;
 
 /// The weight keeps columns 0 and 2 of each group. Its values are so few and so
 /// small that every sum is exact in f16.
+Halves toHalves(const Numbers &numbers) {
+  return {std::from_range, numbers | std::views::transform([](float number) {
+                             return _Float16(number);
+                           })};
+}
+
 float getValue(int row, int index) {
   return (row * 5 + index) % 16 == 0 ? 1 - row % 3 : 0;
 }
@@ -69,11 +76,11 @@ public:
       input[i] = int(i * 7 % 11) - 5;
     Halves kept;
     for (int i = 0; i < kSize * kSize / 2; ++i)
-      kept.push_back(getValue(i / (kSize / 2), i % (kSize / 2)));
+      kept.push_back(_Float16(getValue(i / (kSize / 2), i % (kSize / 2))));
     values = upload(kept);
     positions = upload(std::vector<uint8_t>(kSize * kSize / 8, 0x88));
-    x = upload(Halves(input.begin(), input.end()));
-    y = upload(Halves(input.size(), kUnwritten));
+    x = upload(toHalves(input));
+    y = upload(Halves(input.size(), _Float16(kUnwritten)));
   }
   Call(const Call &) = delete;
   ~Call() {
@@ -186,7 +193,7 @@ TEST(Program, RefusesANullBuffer) {
 TEST(Program, TakesPlainHostMemoryOfAnyAlignment) {
   Call call(9);
   Halves x(call.input.size() + 1), y(x.size() + 1, 7);
-  std::ranges::copy(call.input, x.begin() + 1);
+  std::ranges::copy(toHalves(call.input), x.begin() + 1);
   call.x = &x[1];
   call.y = &y[1];
   ASSERT_EQ(call.run(twice, nullptr), SPARSELT_SUCCESS)
@@ -228,7 +235,7 @@ TEST(Program, CarriesAResultThroughALoopOnTheDevice) {
   driver.launchGraph(graph, stream);
   EXPECT_EQ(call.getResult(), expected);
 
-  Halves x(call.input.begin(), call.input.end()), y(x.size());
+  Halves x = toHalves(call.input), y(x.size());
   call.x = x.data();
   call.y = y.data();
   EXPECT_EQ(call.run(looped, stream), SPARSELT_SUCCESS);

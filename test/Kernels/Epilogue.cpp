@@ -2,6 +2,8 @@
 
 #include "Sizes.h"
 
+#include <cmath>
+
 namespace sparselt::test {
 namespace {
 

@@ -308,7 +308,7 @@ void checkAll(const Type &type) {
   std::vector<Function> functions = getFunctions(type);
   std::erase_if(functions, [&](const Function &function) {
     return (type.width == 64 && !function.hasF64) ||
-           (isNvidia() && function.code.find("remf") != std::string::npos);
+           (isNvidia() && function.code.contains("remf"));
   });
   std::array<Bits, 2> arguments = getArguments(type, count);
   std::vector<Bits> results;

@@ -8,6 +8,5 @@ add_executable(sparselt-model-tests
   TargetTest.cpp
   TileLayoutsTest.cpp)
 target_link_libraries(sparselt-model-tests PRIVATE SparseLtModel GTest::gmock_main)
-target_precompile_headers(sparselt-model-tests PRIVATE <gmock/gmock.h>)
 target_compile_options(sparselt-model-tests PRIVATE -O0)
 add_test(NAME model COMMAND sparselt-model-tests --gtest_brief=1)

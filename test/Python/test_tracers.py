@@ -55,7 +55,12 @@ def test_an_epilogue_compiles():
     [
         lambda model, x: torch.export.export(model, (x,)).module(),
         lambda model, x: make_fx(model)(x),
-        torch.jit.trace,
+        pytest.param(
+            lambda model, x: torch.jit.trace(model, x),
+            marks=pytest.mark.skipif(
+                not hasattr(torch.jit, "trace"), reason="this PyTorch has none"
+            ),
+        ),
     ],
     ids=["export", "make_fx", "jit"],
 )

@@ -53,8 +53,8 @@ SpmmCase getUsualCase() {
           .y = {.columnMajor = true}};
 }
 
-void add(const TestTable &table, const std::string &name,
-         const SpmmCase &spec) {
+void addBsrmm(const TestTable &table, const std::string &name,
+              const SpmmCase &spec) {
   table.add(name, [spec] {
     Call call(spec);
     ASSERT_EQ(call.run(), HIPSPARSE_STATUS_SUCCESS);
@@ -74,7 +74,7 @@ TEST_TABLE(Bsrmm) {
       spec.hasDeviceScalars = (variant & 1) != number.isDouble;
       spec.alpha = {2, -1.0 * number.isComplex};
       spec.beta = {3, 2.0 * number.isComplex};
-      add(table, join(number.getLetter(), variant), spec);
+      addBsrmm(table, join(number.getLetter(), variant), spec);
     }
   for (auto [name, size] : {std::pair("no_rows", &SpmmCase::rows),
                             {"no_columns", &SpmmCase::columns},
@@ -82,7 +82,7 @@ TEST_TABLE(Bsrmm) {
                             {"no_entries", &SpmmCase::length}}) {
     SpmmCase spec = getUsualCase();
     spec.*size = 0;
-    add(table, name, spec);
+    addBsrmm(table, name, spec);
   }
 }
 

@@ -14,8 +14,7 @@ function(add_runtime_executable name)
   add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE ${arg_LINK})
   # Optimising a test takes longer than running it.
-  set_source_files_properties(${arg_UNPARSED_ARGUMENTS}
-                              PROPERTIES COMPILE_OPTIONS -O0)
+  target_compile_options(${name} PRIVATE -O0)
 endfunction()
 
 # Without a device.

@@ -55,8 +55,7 @@ TEST(ProblemList, AFormulaBecomesOneWord) {
   sparseltInitProblem(&problem);
   problem.b.type = SPARSELT_F16;
   problem.epilogue = "x = sum * 2\r\n\tgelu(x)";
-  EXPECT_NE(toLine(problem, {}).find(" epilogue=x=sum*2;gelu(x)"),
-            std::string::npos);
+  EXPECT_TRUE(toLine(problem, {}).contains(" epilogue=x=sum*2;gelu(x)"));
 }
 
 TEST(ProblemList, ExpandsTokenCounts) {
@@ -98,7 +97,7 @@ TEST(ProblemList, NamesEachMistake) {
       {"\xFF\xFEm\0"s, "expected text in UTF-8"}};
   for (const auto &[list, message] : cases) {
     std::string error = rewrite(list).at(0);
-    EXPECT_NE(error.find(message), std::string::npos) << list << "\n" << error;
+    EXPECT_TRUE(error.contains(message)) << list << "\n" << error;
   }
 }
 

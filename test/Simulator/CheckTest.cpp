@@ -2,7 +2,6 @@
 
 #include "Harness.h"
 
-namespace {
 /// A kernel that is correct with `good` in place of the '$' in its body, and
 /// faults with `bad`. It runs with 1024 bytes of memory and 4096 of LDS.
 struct Twins {
@@ -20,7 +19,6 @@ std::ostream &operator<<(std::ostream &stream, const Twins &twins) {
 class Check : public SimulatorTest,
               public testing::WithParamInterface<Twins> {};
 using Descriptor = SimulatorTest;
-} // namespace
 
 static void run(hipFunction_t function, unsigned waves = 1) {
   ASSERT_EQ(launch(function, {1, waves * waveSize(), nullptr, 4096},
@@ -32,7 +30,7 @@ static void expectFault(const std::string &kind) {
   EXPECT_NE(hipDeviceSynchronize(), hipSuccess);
   std::string report = sparseltSimLastFault();
   EXPECT_TRUE(report.starts_with(kind + ": ")) << report;
-  EXPECT_NE(report.find("in kernel test"), std::string::npos) << report;
+  EXPECT_TRUE(report.contains("in kernel test")) << report;
 }
 
 TEST_P(Check, FiresOnlyOnTheFaultyTwin) {

@@ -4,7 +4,6 @@
 
 #include <thread>
 
-namespace {
 class Hip : public SimulatorTest {
 protected:
   /// Adds 1 to `bytes[offset]` with a kernel.
@@ -25,7 +24,6 @@ protected:
   hipStream_t stream = makeStream();
   hipGraph_t graph = nullptr;
 };
-} // namespace
 
 TEST_F(Hip, DeviceQueries) {
   int value = 0;

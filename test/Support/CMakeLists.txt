@@ -14,19 +14,12 @@ target_include_directories(SparseLtTestSupport PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(SparseLtTestSupport PUBLIC
   hipsparselt sparselt SparseLtDriver SparseLtReference GTest::gmock)
 target_compile_options(SparseLtTestSupport PUBLIC -O0)
-target_precompile_headers(SparseLtTestSupport PRIVATE
-  <algorithm> <cmath> <gtest/gtest.h> [["Driver/Driver.h"]])
 # The files that loop over whole matrices.
-set_source_files_properties(Fusion.cpp Memory.cpp PROPERTIES
-  COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(Fusion.cpp Memory.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 function(sparselt_add_suite name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE SparseLtTestSupport)
-  # Keeps CMake from passing -fPIE, with which the header would not match.
-  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-  target_compile_options(${name} PRIVATE -fPIC)
-  target_precompile_headers(${name} REUSE_FROM SparseLtTestSupport)
 endfunction()
 
 # Registers a program as the test NAME.WHERE. WHERE is a simulated architecture,

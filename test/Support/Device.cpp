@@ -45,8 +45,7 @@ std::vector<Format> getFp8Formats() {
 bool isNvidia() { return !Driver::get().isHip(); }
 
 bool isSimulated() {
-  return Driver::get().getDevice().name.find("(simulated)") !=
-         std::string::npos;
+  return Driver::get().getDevice().name.contains("(simulated)");
 }
 
 std::string toString(const Types &types) {

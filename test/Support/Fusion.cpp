@@ -206,9 +206,10 @@ void FusionRunner::check() {
                       << join(batch, row, token) << " instead of "
                       << (names ? std::to_string(exact) : "what it had");
     });
-    if (isMaximum)
+    if (isMaximum) {
       EXPECT_TRUE(isClose(found.format, found.get(0, 0, 0), largest))
           << name << " is " << found.get(0, 0, 0) << " instead of " << largest;
+    }
   }
   workspace->expectIntactGuards();
 }

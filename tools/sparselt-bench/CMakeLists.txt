@@ -29,9 +29,6 @@ add_executable(sparselt-bench
   sparselt-bench.cpp)
 target_include_directories(sparselt-bench PRIVATE . ../sparselt-sim/include)
 target_include_directories(sparselt-bench SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_precompile_headers(sparselt-bench PRIVATE
-  <algorithm> <cmath> <functional> <map> <memory> <mutex> <span> <vector>
-  <llvm/ADT/StringExtras.h> <llvm/Support/FormatVariadic.h>)
 
 # The archives, so that the tool can be copied to a machine without LLVM.
 target_link_libraries(sparselt-bench PRIVATE

@@ -98,7 +98,8 @@ static ExitStatus run(const Options &options) {
   });
   Harness harness(options);
   std::optional<RowRun> rows;
-  if (std::ranges::count(problems, bench::Function::Rows, &Problem::function))
+  if (std::ranges::contains(problems, bench::Function::Rows,
+                            &Problem::function))
     rows.emplace(harness);
   printContestants(harness, rows ? &*rows : nullptr, device);
   compiling.get();

@@ -48,9 +48,6 @@ add_library(SparseLtSimHip SHARED
 target_include_directories(SparseLtSimHip PUBLIC include PRIVATE .)
 target_include_directories(SparseLtSimHip SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(SparseLtSimHip PRIVATE LLVM Threads::Threads)
-target_precompile_headers(SparseLtSimHip PRIVATE
-  <algorithm> <cmath> <functional> <map> <memory> <mutex> <span> <vector>
-  <llvm/ADT/StringMap.h> <llvm/ADT/Twine.h> <llvm/Support/Error.h>)
 # Each simulated operation must round exactly once.
 target_compile_options(SparseLtSimHip PRIVATE
   -ffp-contract=off -fno-math-errno -fno-semantic-interposition)

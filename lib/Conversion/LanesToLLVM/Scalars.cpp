@@ -209,7 +209,7 @@ static bool supportsType(Operation *op, Type type, const Target &target) {
   return isa<arith::BitcastOp, arith::ConstantOp, arith::SelectOp>(op);
 }
 
-static bool isAvailable(Operation *op, const Target &target) {
+static bool isNative(Operation *op, const Target &target) {
   auto isSupported = [&](Type type) { return supportsType(op, type, target); };
   auto truncate = dyn_cast<arith::TruncFOp>(op);
   // NVIDIA's back end takes a remainder from the rounded quotient.
@@ -227,7 +227,7 @@ LogicalResult sparselt::legalizeScalars(gpu::GPUFuncOp kernel,
   DenseSet<Location> refused;
   kernel.walk([&](Operation *op) {
     if (isa<arith::ArithDialect, math::MathDialect>(op->getDialect()) &&
-        !isAvailable(op, target) && refused.insert(op->getLoc()).second)
+        !isNative(op, target) && refused.insert(op->getLoc()).second)
       op->emitOpError() << "from (" << op->getOperandTypes() << ") to ("
                         << op->getResultTypes() << ") is not available on "
                         << target.name;

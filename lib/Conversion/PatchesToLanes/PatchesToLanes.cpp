@@ -120,7 +120,7 @@ static SmallVector<Access> getAccesses(Lowering &b, OpT op,
   return accesses;
 }
 
-static Values lowerLoad(Lowering &b, PatchLoadOp op) {
+static Values lowerPatchLoad(Lowering &b, PatchLoadOp op) {
   Type element = getElementTypeOrSelf(op.getType());
   int perElement = getByteWidth(element) / 4;
   int count = op.getWidth() * perElement;
@@ -138,7 +138,7 @@ static Values lowerLoad(Lowering &b, PatchLoadOp op) {
   return elements;
 }
 
-static void lowerStore(Lowering &b, PatchStoreOp op) {
+static void lowerPatchStore(Lowering &b, PatchStoreOp op) {
   Int rows = b.getInt(op.getEnd()) - b.get(op.getRow());
   Int columns = emitSize(b, op.getView(), 2) - b.get(op.getColumn());
   for (const Access &access :
@@ -157,7 +157,7 @@ static void lowerStore(Lowering &b, PatchStoreOp op) {
 // Arithmetic
 //===----------------------------------------------------------------------===//
 
-static Values lowerZero(Lowering &b, PatchZeroOp op) {
+static Values lowerPatchZero(Lowering &b, PatchZeroOp op) {
   return Values(countElements(op.getType()),
                 numbers::zero(b, getElementTypeOrSelf(op.getType())));
 }
@@ -200,7 +200,7 @@ static Values lowerExchange(Lowering &b, PatchExchangeOp op) {
   return sums;
 }
 
-static SmallVector<Values> lowerMap(Lowering &b, PatchMapOp op) {
+static SmallVector<Values> lowerPatchMap(Lowering &b, PatchMapOp op) {
   Block &body = op.getRegion().front();
   SmallVector<Values> results(op.getNumResults());
   for (int index : llvm::seq(countElements(op.getType(0)))) {
@@ -220,7 +220,8 @@ static bool isPatchOp(Operation *op) {
   return op->getName().getStringRef().starts_with("sparselt.patch.");
 }
 
-static LogicalResult convert(gpu::GPUFuncOp kernel, const Target &target) {
+static LogicalResult convertPatches(gpu::GPUFuncOp kernel,
+                                    const Target &target) {
   TypeConverter converter;
   converter.addConversion([](Type type) { return type; });
   converter.addConversion([](RankedTensorType type, SmallVectorImpl<Type> &to) {
@@ -236,8 +237,8 @@ static LogicalResult convert(gpu::GPUFuncOp kernel, const Target &target) {
   scf::populateSCFStructuralTypeConversionsAndLegality(converter, patterns,
                                                        legal);
   Lowerings(patterns, converter, target)
-      .add(lowerLoad, lowerStore, lowerZero, lowerUnpack, lowerMultiply,
-           lowerExchange, lowerMap);
+      .add(lowerPatchLoad, lowerPatchStore, lowerPatchZero, lowerUnpack,
+           lowerMultiply, lowerExchange, lowerPatchMap);
   return applyFullConversion(kernel, legal, std::move(patterns));
 }
 
@@ -253,7 +254,7 @@ struct ConvertPatchesToLanesPass
     });
     for (gpu::GPUFuncOp kernel : kernels) {
       const Target *target = findTarget(kernel);
-      if (!target || failed(convert(kernel, *target)))
+      if (!target || failed(convertPatches(kernel, *target)))
         return signalPassFailure();
     }
   }

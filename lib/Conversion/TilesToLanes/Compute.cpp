@@ -63,7 +63,7 @@ static SmallVector<Values> splitIntoSets(Emitter &b, ValueRange pieces,
   return operands;
 }
 
-static Values lowerMma(Lowering &b, TileMmaOp op) {
+static Values lowerTileMma(Lowering &b, TileMmaOp op) {
   const Instruction &instruction = *lookupInstruction(op.getInstruction());
   TileType denseType = op.getDense().getType();
   int sets = denseType.getLayout().getAtomShape().col / instruction.k;
@@ -169,5 +169,5 @@ static SmallVector<Values> lowerMap(Lowering &b, TileMapOp op) {
 }
 
 void sparselt::addComputeLowerings(Lowerings &lowerings) {
-  lowerings.add(lowerZero, lowerSlice, lowerUnzip, lowerMma, lowerMap);
+  lowerings.add(lowerZero, lowerSlice, lowerUnzip, lowerTileMma, lowerMap);
 }

@@ -80,7 +80,7 @@ static std::string addBoxAddress(Lowering &b, InlinePtx &ptx, OpT op) {
          "]";
 }
 
-static void lowerLoad(Lowering &b, HopperLoadOp op) {
+static void lowerHopperLoad(Lowering &b, HopperLoadOp op) {
   InlinePtx ptx(b);
   std::string name =
       formatv("cp.async.bulk.tensor.{0}d.shared::cluster.global.mbarrier::"
@@ -130,7 +130,7 @@ static Value lowerBorrow(Lowering &b, HopperBorrowOp op) {
   return emitRowAddress(b, op.getBuffer(), op.getSlot(), op.getRow());
 }
 
-static void lowerStore(Lowering &b, HopperStoreOp op) {
+static void lowerHopperStore(Lowering &b, HopperStoreOp op) {
   InlinePtx ptx(b);
   std::string box = addBox(b, ptx, op.getMap(), op.getOrigin());
   ptx.emit(formatv(
@@ -219,7 +219,7 @@ static void pin(Emitter &b, Values &registers, StringRef text = "") {
   registers = ptx.emit(text);
 }
 
-static Values lowerMma(Lowering &b, HopperMmaOp op) {
+static Values lowerHopperMma(Lowering &b, HopperMmaOp op) {
   Factor values(b, op.getValues(), op.getValuesSlot(), op.getRow());
   Factor dense(b, op.getDense(), op.getDenseSlot(), /*firstRow=*/nullptr);
   const Instruction &instruction =
@@ -282,6 +282,6 @@ static Values lowerMma(Lowering &b, HopperMmaOp op) {
 }
 
 void sparselt::addHopperLowerings(Lowerings &lowerings) {
-  lowerings.add(lowerSignals, lowerWait, lowerArrive, lowerLoad, lowerPrefetch,
-                lowerBorrow, lowerStore, lowerMma);
+  lowerings.add(lowerSignals, lowerWait, lowerArrive, lowerHopperLoad,
+                lowerPrefetch, lowerBorrow, lowerHopperStore, lowerHopperMma);
 }

@@ -8,7 +8,7 @@
 using namespace mlir;
 using namespace sparselt;
 
-static Values lowerLoad(Lowering &b, TileLoadOp op) {
+static Values lowerTileLoad(Lowering &b, TileLoadOp op) {
   LaneTile tile(b, op.getType());
   GlobalAddressing global(b, op.getView(), b.get(op.getOrigin()), op.getType(),
                           {op.getRowEdge(), op.getColEdge()},
@@ -29,7 +29,7 @@ static Values lowerLoad(Lowering &b, TileLoadOp op) {
   return tile.getPieces();
 }
 
-static void lowerStore(Lowering &b, TileStoreOp op) {
+static void lowerTileStore(Lowering &b, TileStoreOp op) {
   TileType type = op.getTile().getType();
   LaneTile tile(b, type, b.getAll(op.getTile()));
   GlobalAddressing global(b, op.getView(), b.get(op.getOrigin()), type,
@@ -107,7 +107,7 @@ static void lowerAmdCopy(Lowering &b, TileCopyAsyncOp op) {
     }
 }
 
-static void lowerCopyAsync(Lowering &b, TileCopyAsyncOp op) {
+static void lowerTileCopyAsync(Lowering &b, TileCopyAsyncOp op) {
   if (b.target.isAmd())
     return lowerAmdCopy(b, op);
   TileType type = op.getTileType();
@@ -173,7 +173,7 @@ SharedTransfer::SharedTransfer(const Target &target, TileType tile,
         accesses.push_back(getPlaces(place, covered));
 }
 
-static void lowerWrite(Lowering &b, TileWriteOp op) {
+static void lowerTileWrite(Lowering &b, TileWriteOp op) {
   TileType type = op.getTile().getType();
   SharedTransfer transfer(b.target, type, op.getBuffer().getType(),
                           /*isWrite=*/true, /*allowMatrices=*/true);
@@ -193,7 +193,7 @@ static void lowerWrite(Lowering &b, TileWriteOp op) {
   });
 }
 
-static Values lowerRead(Lowering &b, TileReadOp op) {
+static Values lowerTileRead(Lowering &b, TileReadOp op) {
   LaneTile tile(b, op.getType());
   SharedTransfer transfer(b.target, op.getType(), op.getBuffer().getType(),
                           /*isWrite=*/false, /*allowMatrices=*/!op.getRank());
@@ -218,6 +218,6 @@ static Value lowerAlloc(Lowering &b, TileAllocOp op) {
 }
 
 void sparselt::addMemoryLowerings(Lowerings &lowerings) {
-  lowerings.add(lowerLoad, lowerStore, lowerFlag, lowerCopyAsync, lowerWrite,
-                lowerRead, lowerAlloc);
+  lowerings.add(lowerTileLoad, lowerTileStore, lowerFlag, lowerTileCopyAsync,
+                lowerTileWrite, lowerTileRead, lowerAlloc);
 }

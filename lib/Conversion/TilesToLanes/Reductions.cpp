@@ -72,7 +72,7 @@ static Values lowerKeepLargest(Lowering &b, TileKeepLargestOp op) {
   return largest.getPieces();
 }
 
-static void lowerMaximize(Lowering &b, TileMaximizeOp op) {
+static void lowerTileMaximize(Lowering &b, TileMaximizeOp op) {
   Value bits = getLargestInWave(b, op.getTile());
   emitIf(b, Wave(b, b.target).getLane().equals(0),
          [&] { LaneMaximizeOp::create(b, bits, op.getView()); });
@@ -131,5 +131,5 @@ static SmallVector<Values> lowerFindGroup(Lowering &b, TileFindGroupOp op) {
 }
 
 void sparselt::addReductionLowerings(Lowerings &lowerings) {
-  lowerings.add(lowerLargest, lowerKeepLargest, lowerMaximize, lowerFindGroup);
+  lowerings.add(lowerLargest, lowerKeepLargest, lowerTileMaximize, lowerFindGroup);
 }

@@ -84,7 +84,7 @@ static std::optional<Blocks> matchEncoding(Type type) {
 }
 
 /// Whether the body is `init + lhs * rhs`.
-static bool addsProducts(Block &body) {
+static bool isMultiplyAdd(Block &body) {
   Operation *sum = body.back().getOperand(0).getDefiningOp();
   if (body.getOperations().size() != 3 || body.getNumArguments() != 3 ||
       !isa_and_present<arith::AddFOp, complex::AddOp>(sum))
@@ -140,7 +140,7 @@ static llvm::Expected<Product> matchProduct(LinalgOp op) {
     if (width && width < 32)
       return refuse("its indices have {0} bits, but must have 32 or more",
                     width);
-  if (!addsProducts(*op.getBlock()))
+  if (!isMultiplyAdd(*op.getBlock()))
     return refuse("it does more than add up products of one type");
   if (!matchAxes(product))
     return refuse("it must sum along the rows of the sparse matrix, for one "

@@ -6,7 +6,7 @@
 
 using namespace sparselt;
 
-static constexpr Field<RowSchedule> kFields[] = {
+static constexpr Field<RowSchedule> kRowFields[] = {
     {"", &RowSchedule::rows},         {"x", &RowSchedule::columns},
     {"x", &RowSchedule::run},         {"/l", &RowSchedule::rowLanes},
     {"x", &RowSchedule::columnLanes}, {"x", &RowSchedule::depthLanes},
@@ -14,13 +14,13 @@ static constexpr Field<RowSchedule> kFields[] = {
     {"/r", &RowSchedule::repack},     {"/o", &RowSchedule::occupancy}};
 
 std::string sparselt::toString(const RowSchedule &schedule) {
-  return printFields(schedule, kFields);
+  return printFields(schedule, kRowFields);
 }
 
 std::optional<RowSchedule> sparselt::parseRowSchedule(std::string_view text) {
   RowSchedule schedule;
-  return parseFields(text, schedule, kFields) ? std::optional(schedule)
-                                              : std::nullopt;
+  return parseFields(text, schedule, kRowFields) ? std::optional(schedule)
+                                                 : std::nullopt;
 }
 
 std::optional<std::string> sparselt::findBrokenRule(const Target &target,

@@ -8,7 +8,7 @@ using namespace sparselt;
 using waves::amd::kMaxDecodeTokens;
 
 namespace {
-struct TileChoice {
+struct AmdTile {
   int m, n, wavesM, wavesN;
   /// The side of the instruction.
   int side = 16;
@@ -22,7 +22,7 @@ struct Depth {
 } // namespace
 
 /// With one wave across, the weight is streamed into registers.
-static constexpr TileChoice kStreamingTiles[] = {
+static constexpr AmdTile kStreamingTiles[] = {
     {16, 16, 1, 1},  {32, 16, 2, 1}, {64, 16, 4, 1},
     {128, 16, 4, 1}, {32, 32, 2, 1}, {64, 32, 4, 1},
     {128, 32, 4, 1}, {64, 64, 4, 1}, {128, 64, 4, 1}};
@@ -30,7 +30,7 @@ static constexpr int kStreamingSteps[] = {64, 128, 256};
 
 /// The sides of 192 are for sizes at which those of 256 would leave much of the
 /// last wave of workgroups empty.
-static constexpr TileChoice kCdnaTiles[] = {
+static constexpr AmdTile kCdnaTiles[] = {
     {64, 64, 2, 2},   {128, 64, 2, 2},  {128, 128, 2, 2},    {128, 128, 2, 4},
     {256, 128, 2, 2}, {256, 128, 4, 2}, {192, 256, 2, 2},    {256, 192, 2, 2},
     {256, 256, 2, 2}, {256, 256, 2, 4}, {256, 256, 2, 2, 32}};
@@ -39,9 +39,9 @@ static constexpr Depth kCdna4Depths[] = {
     {128, 2}, {128, 3}, {256, 2}, {256, 3}};
 
 /// A wave of 32 lanes has room for 64x64 sums.
-static constexpr TileChoice kRdnaTiles[] = {{64, 64, 2, 2},   {128, 64, 2, 2},
-                                            {128, 128, 2, 2}, {128, 128, 4, 2},
-                                            {256, 128, 4, 2}, {256, 256, 4, 4}};
+static constexpr AmdTile kRdnaTiles[] = {{64, 64, 2, 2},   {128, 64, 2, 2},
+                                         {128, 128, 2, 2}, {128, 128, 4, 2},
+                                         {256, 128, 4, 2}, {256, 256, 4, 4}};
 static constexpr Depth kRdnaDepths[] = {{64, 2}, {128, 1}, {128, 2}};
 
 /// Each number of parts is a kernel of its own, so there are few, and beyond
@@ -69,7 +69,7 @@ public:
   Menu(const Target &target, const MatmulShape &shape)
       : target(target), shape(shape) {}
 
-  void add(TileChoice tile, Depth depth);
+  void add(AmdTile tile, Depth depth);
 
   std::vector<Schedule> schedules;
 
@@ -79,7 +79,7 @@ private:
 };
 } // namespace
 
-void Menu::add(TileChoice tile, Depth depth) {
+void Menu::add(AmdTile tile, Depth depth) {
   int bytes = getBytes(shape.input);
   std::span<const Instruction> table = getInstructions();
   auto instruction = std::ranges::find_if(table, [&](const Instruction &row) {
@@ -119,22 +119,22 @@ void Menu::add(TileChoice tile, Depth depth) {
 std::vector<Schedule> waves::amd::listSchedules(const Target &target,
                                                 const MatmulShape &shape) {
   Menu menu(target, shape);
-  auto isTooWide = [&](TileChoice tile) {
+  auto isTooWide = [&](AmdTile tile) {
     return tile.n >= 2 * std::max<int64_t>(shape.n, kMaxDecodeTokens);
   };
   // Decoding streams the weight once. The narrowest tiles hold all of a step's
   // fragments anyway, and save work with a lone slot.
   int64_t tokens = std::clamp<int64_t>(shape.n, 16, kMaxDecodeTokens);
-  for (TileChoice tile : kStreamingTiles)
+  for (AmdTile tile : kStreamingTiles)
     for (int k : kStreamingSteps)
       if (tile.n >= tokens && tile.n <= 2 * tokens &&
           shape.n <= kMaxStreamings * tile.n)
         menu.add(tile, {.bytes = k * getBytes(shape.input),
                         .stages = tile.n == tile.side ? 1 : 2});
 
-  auto addAll = [&](std::span<const TileChoice> tiles,
+  auto addAll = [&](std::span<const AmdTile> tiles,
                     std::span<const Depth> depths) {
-    for (TileChoice tile : tiles)
+    for (AmdTile tile : tiles)
       for (Depth depth : depths)
         if (!isTooWide(tile))
           menu.add(tile, depth);

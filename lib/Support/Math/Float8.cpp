@@ -13,7 +13,8 @@ static int getCode(const APFloat &number) {
 
 Real sparselt::emitFloat8ToF32(Real x) {
   Emitter &b = x.getEmitter();
-  const llvm::fltSemantics &format = x.getType().getFloatSemantics();
+  FloatType type = x.getType();
+  const llvm::fltSemantics &format = type.getFloatSemantics();
   Real one(b, arith::ConstantOp::create(b, b.getF32FloatAttr(1)));
   Int code = x.getBits().to(b.getI32Type()), size = code & (kSign - 1);
   // With the fractions lined up, only the biases differ, even for subnormals.

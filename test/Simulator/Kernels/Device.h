@@ -3,7 +3,7 @@
 #ifndef SPARSELT_TEST_SIMULATOR_KERNELS_DEVICE_H
 #define SPARSELT_TEST_SIMULATOR_KERNELS_DEVICE_H
 
-#include "Types.h"
+#include "Vectors.h"
 
 #define KERNEL                                                                 \
   extern "C"                                                                   \

@@ -15,24 +15,6 @@ using F16 = _Float16;
 using F32 = float;
 using F64 = double;
 
-template <typename T, int N>
-using Vector __attribute__((ext_vector_type(N))) = T;
-using F16x2 = Vector<F16, 2>;
-using F32x2 = Vector<F32, 2>;
-using I16x2 = Vector<I16, 2>;
-using U16x2 = Vector<U16, 2>;
-using U8x4 = Vector<U8, 4>;
-using I8x4 = Vector<I8, 4>;
-
-template <typename T>
-T smaller(T a, T b) {
-  return __builtin_elementwise_min(a, b);
-}
-template <typename T>
-T larger(T a, T b) {
-  return __builtin_elementwise_max(a, b);
-}
-
 /// Reads the leading bytes of a 64-bit cell.
 template <typename T>
 T fromCell(U64 cell) {

@@ -12,7 +12,8 @@ namespace {
 
 // Both vendors use these numbers.
 constexpr int kMaxWorkspaceAttribute = 1;
-enum Epilogue : uint32_t { kPlain = 1, kRelu = 2, kBias = 4, kGelu = 32 };
+constexpr uint32_t kPlainEpilogue = 1, kReluEpilogue = 2, kBiasEpilogue = 4,
+                   kGeluEpilogue = 32;
 
 constexpr size_t kWorkspaceBytes = 64 << 20;
 
@@ -76,8 +77,8 @@ DensePeer::Object DensePeer::describe(const Storage &storage) const {
 void DensePeer::setEpilogue(const Object &matmul,
                             const Operands &operands) const {
   const Problem &problem = operands.problem;
-  uint32_t epilogue = problem.activation == SPARSELT_RELU   ? kRelu
-                      : problem.activation == SPARSELT_GELU ? kGelu
+  uint32_t epilogue = problem.activation == SPARSELT_RELU   ? kReluEpilogue
+                      : problem.activation == SPARSELT_GELU ? kGeluEpilogue
                                                             : 0;
   refuseIf(!epilogue && problem.activation != SPARSELT_IDENTITY,
            "such activation");
@@ -87,13 +88,13 @@ void DensePeer::setEpilogue(const Object &matmul,
   int epilogueAttribute = pick(7, 2), biasPointer = pick(8, 3),
       biasType = pick(26, 4);
   if (problem.hasBias) {
-    epilogue |= kBias;
+    epilogue |= kBiasEpilogue;
     set("MatmulDescSetAttribute", matmul, biasPointer, operands.bias.data);
     set("MatmulDescSetAttribute", matmul, biasType,
         getDataType(problem.biasFormat));
   }
   set("MatmulDescSetAttribute", matmul, epilogueAttribute,
-      epilogue ? epilogue : kPlain);
+      epilogue ? epilogue : kPlainEpilogue);
 }
 
 Contestant DensePeer::makeMatmul(const Operands &operands, Weight &weight,

@@ -68,7 +68,7 @@ static hipError_t deallocate(void *pointer,
       return error;
     const Region *region = runtime.memory.find(addressOf(pointer));
     if (!region || region->base != addressOf(pointer) ||
-        !std::ranges::count(kinds, region->kind))
+        !std::ranges::contains(kinds, region->kind))
       return otherwise;
     release(runtime, *region);
     return hipSuccess;

@@ -4,7 +4,7 @@
 
 using namespace sparselt::sim;
 
-static constexpr LaneRow rows[] = {
+static constexpr LaneRow laneConversionRows[] = {
     {"v_cvt_f32_i32", [](I32 a) { return F32(a); }},
     {"v_cvt_f32_u32", [](U32 a) { return F32(a); }},
     {"v_cvt_f64_i32", [](I32 a) { return F64(a); }},
@@ -153,7 +153,7 @@ static void addFloat8Rows(OpcodeTable &table, const std::string &format) {
 }
 
 void sparselt::sim::addVectorConvert(OpcodeTable &table) {
-  addLaneRows(table, rows);
+  addLaneRows(table, laneConversionRows);
   addFloat8Rows<Float8Format::E4M3>(table, "_fp8");
   addFloat8Rows<Float8Format::E5M2>(table, "_bf8");
 }

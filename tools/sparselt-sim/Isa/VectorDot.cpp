@@ -34,7 +34,7 @@ static F32 floatDot(U32 a, U32 b, F32 sum) {
   return F32(product(0) + product(16) + sum);
 }
 
-static constexpr LaneRow rows[] = {
+static constexpr LaneRow dotRows[] = {
     {"v_dot2_u32_u16", [](U32 a, U32 b, U32 c) { return dot<16>(a, b, c, 0); }},
     {"v_dot2_i32_i16 v_dot2c_i32_i16",
      [](U32 a, U32 b, U32 c) { return dot<16>(a, b, c, 3); }},
@@ -52,5 +52,5 @@ static constexpr LaneRow rows[] = {
 };
 
 void sparselt::sim::addVectorDot(OpcodeTable &table) {
-  addLaneRows(table, rows);
+  addLaneRows(table, dotRows);
 }

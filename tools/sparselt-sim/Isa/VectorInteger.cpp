@@ -59,7 +59,7 @@ static constexpr LaneRow moveRows[] = {
     {"v_cndmask_b16", [](U16 a, U16 b, bool m) { return m ? b : a; }},
 };
 
-static constexpr LaneRow arithmeticRows[] = {
+static constexpr LaneRow laneIntegerRows[] = {
     {"v_add_u32 v_add_nc_u32", [](U32 a, U32 b) { return a + b; },
      [](U32 a, U32 b) { return saturate<U32>(I64(a) + b); }},
     {"v_sub_u32 v_sub_nc_u32", [](U32 a, U32 b) { return a - b; },
@@ -206,7 +206,7 @@ static constexpr LaneRow bitRows[] = {
 };
 
 void sparselt::sim::addVectorInteger(OpcodeTable &table) {
-  addLaneRows(table, arithmeticRows);
+  addLaneRows(table, laneIntegerRows);
   addLaneRows(table, bitRows);
   addLaneRows(table, moveRows);
   addLaneRows(table, orderRows<I16>, "_i16");

@@ -24,6 +24,7 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initi
 # Reading MLIR's headers takes most of a file's time, so files share that work.
 option(CMAKE_UNITY_BUILD "Compile the files of a target in batches" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 24 CACHE STRING "The files in a batch")
+set(CMAKE_UNITY_BUILD_RELOCATABLE ON)
 option(BUILD_TESTING "Build the tests" ON)
 option(SPARSELT_PYTHON "Build the Python package, for Python_EXECUTABLE" OFF)
 set(SPARSELT_SANITIZE "" CACHE STRING

@@ -1,6 +1,7 @@
 # Builds within sparselt, and on its own against an installed hipsparselt.
 cmake_minimum_required(VERSION 4.4)
 project(sparselt-examples C)
+set(CMAKE_C_STANDARD 23)
 if(PROJECT_IS_TOP_LEVEL)
   find_package(hipsparselt REQUIRED)
 else()

@@ -3,7 +3,6 @@
 #include "device.h"
 
 #include <dlfcn.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -45,7 +44,7 @@ const char *deviceOpen(void) {
     isHip = tryDriver(hipFiles[i], "hipInit", "hipGetDeviceCount");
   if (!isHip) {
     if (!tryDriver("libcuda.so.1", "cuInit", "cuDeviceGetCount"))
-      return NULL;
+      return nullptr;
     void *context;
     CALL("cuDevicePrimaryCtxRetain", (void **, int), &context, 0);
     CALL("cuCtxSetCurrent", (void *), context);

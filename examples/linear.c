@@ -48,13 +48,13 @@ static void *compressWeight(const hipsparseLtHandle_t *handle,
 
   /* Keep the two largest magnitudes of every four. */
   CHECK(hipsparseLtSpMMAPrune2(handle, descriptor, isSparseA, op, dense, dense,
-                               HIPSPARSELT_PRUNE_SPMMA_STRIP, NULL));
+                               HIPSPARSELT_PRUNE_SPMMA_STRIP, nullptr));
   deviceCopy(weight, dense, sizeof weight);
 
   /* A weight that was pruned elsewhere needs only this check. */
   int invalid, *deviceInvalid = deviceAllocate(sizeof invalid);
   CHECK(hipsparseLtSpMMAPruneCheck2(handle, descriptor, isSparseA, op, dense,
-                                    deviceInvalid, NULL));
+                                    deviceInvalid, nullptr));
   deviceCopy(&invalid, deviceInvalid, sizeof invalid);
   if (invalid) {
     fprintf(stderr, "The pruned weight is not 2:4.\n");
@@ -66,7 +66,7 @@ static void *compressWeight(const hipsparseLtHandle_t *handle,
                                         &scratchBytes));
   void *compressed = deviceAllocate(bytes);
   CHECK(hipsparseLtSpMMACompress2(handle, descriptor, isSparseA, op, dense,
-                                  compressed, NULL, NULL));
+                                  compressed, nullptr, nullptr));
   printf("Weight:  %d x %d f16, compressed from %zu to %zu MiB\n", OUTPUTS,
          INPUTS, sizeof weight >> 20, bytes >> 20);
 
@@ -110,12 +110,12 @@ static void runLayer(const hipsparseLtHandle_t *handle,
                                           HIPSPARSELT_MATMUL_ALG_DEFAULT));
   CHECK(hipsparseLtMatmulPlanInit(handle, &plan, &matmul, &selection));
   CHECK(hipsparseLtMatmulGetWorkspace(handle, &plan, &workspaceBytes));
-  void *workspace = workspaceBytes ? deviceAllocate(workspaceBytes) : NULL;
+  void *workspace = workspaceBytes ? deviceAllocate(workspaceBytes) : nullptr;
 
   /* C is not read when beta is 0, but must be given. */
   const float alpha = 1, beta = 0;
   CHECK(hipsparseLtMatmul(handle, &plan, &alpha, compressed, deviceX, &beta,
-                          deviceY, deviceY, workspace, NULL, 0));
+                          deviceY, deviceY, workspace, nullptr, 0));
   deviceCopy(y, deviceY, sizeof y);
   printf("Matmul:  %d tokens, with bias and GeLU\n", TOKENS);
 

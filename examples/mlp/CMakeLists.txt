@@ -1,6 +1,7 @@
 # Compiles linalg with SparseLtPlugin.so in stock mlir-opt, and runs the result.
 cmake_minimum_required(VERSION 4.4)
 project(sparselt-example-mlp C)
+set(CMAKE_C_STANDARD 23)
 if(PROJECT_IS_TOP_LEVEL)
   find_package(SparseLt REQUIRED COMPONENTS Plugin Runtime)
 endif()

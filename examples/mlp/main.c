@@ -102,7 +102,7 @@ int main(void) {
     Matrix output =
         describe(upload(y, tokens * sizeof *y), tokens, MLP_OUTPUTS);
 
-    sparseltBeginPrograms(/*stream=*/NULL);
+    sparseltBeginPrograms(/*stream=*/nullptr);
     mlp(&input, &first.values, &first.positions, &bias, &second.values,
         &second.positions, &output);
     if (sparseltEndPrograms() != SPARSELT_SUCCESS) {

@@ -87,7 +87,8 @@ Values RoundLoop::emitRound(Int round, ValueRange tiles,
 
   Values origin = rounds.locate(round).getValues(), next;
   ValueRange results = apply(rounds.getSums(round), inputs);
-  for (auto [index, tile, view] : llvm::enumerate(results, epilogue.outputs)) {
+  for (const auto &[index, tile, view] :
+       llvm::enumerate(results, epilogue.outputs)) {
     if (index > 0 && Epilogue::isMaximum(view))
       next.push_back(TileKeepLargestOp::create(
           b, tile, largest[next.size()], epilogue.outputs.front(), origin));

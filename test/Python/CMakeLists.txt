@@ -12,4 +12,4 @@ add_pytest(gpu .)
 
 add_test(NAME wheel COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-wheel
   ${Python_EXECUTABLE} $<TARGET_FILE:sparselt-sim> ${LLVM_TOOLS_BINARY_DIR})
-set_property(TEST wheel PROPERTY PROCESSORS 2)
+set_tests_properties(wheel PROPERTIES PROCESSORS 2 ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})

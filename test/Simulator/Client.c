@@ -19,7 +19,8 @@ static int launch(const char *path, size_t outputBytes) {
   if (hipModuleLoad(&module, path) ||
       hipModuleGetFunction(&function, module, "vector_add32") ||
       hipMalloc(&input, 4096) || hipMalloc(&output, outputBytes) ||
-      hipModuleLaunchKernel(function, 1, 1, 1, 64, 1, 1, 0, NULL, params, NULL))
+      hipModuleLaunchKernel(function, 1, 1, 1, 64, 1, 1, 0, nullptr, params,
+                            nullptr))
     return 2;
   puts(hipGetErrorString(hipDeviceSynchronize()));
   return 0;
@@ -41,5 +42,5 @@ int main(int argc, char **argv) {
     return 4;
   printf("%d x %s, %s, %d\n", count, properties.name, properties.gcnArchName,
          properties.multiProcessorCount);
-  return argc == 3 ? launch(argv[1], strtoul(argv[2], NULL, 10)) : 0;
+  return argc == 3 ? launch(argv[1], strtoul(argv[2], nullptr, 10)) : 0;
 }

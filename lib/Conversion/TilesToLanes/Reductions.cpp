@@ -131,5 +131,6 @@ static SmallVector<Values> lowerFindGroup(Lowering &b, TileFindGroupOp op) {
 }
 
 void sparselt::addReductionLowerings(Lowerings &lowerings) {
-  lowerings.add(lowerLargest, lowerKeepLargest, lowerTileMaximize, lowerFindGroup);
+  lowerings.add(lowerLargest, lowerKeepLargest, lowerTileMaximize,
+                lowerFindGroup);
 }

@@ -59,6 +59,9 @@ class Framework:
     def prepare_to_write(self, array: Array) -> None:
         """The same for an array that such a call overwrites."""
 
+    def refuse_recording(self, function: str) -> None:
+        """Fails if a tracer would record the code around a call, but miss that."""
+
     def new_outputs(
         self, x: Array, values: Array, flags: int, dtypes: Sequence[DType]
     ) -> list[Array]:
@@ -92,6 +95,11 @@ class Framework:
         result = self.new_quantized(x, dtype)
         _native.quantize(x, *result)
         return result
+
+    def spmm(self, a: Any, x: Array, y: Array, scalars: Sequence[Any]) -> None:
+        """`a` is a `RowMatrix`, and a scalar is a complex or an array."""
+        _native.spmm(a, x, y, *scalars)
+        self.mark_written([y])
 
 
 class CuPy(Framework):

@@ -140,6 +140,7 @@ def prune(
     if method not in ("strip", "tile"):
         raise ValueError(f'method must be "strip" or "tile", not {method!r}')
     framework, w = adopt(w)
+    framework.refuse_recording("prune")
     _check_weight(w)
     if out is None:
         out = framework.empty(w, w.shape, w.dtype)
@@ -167,6 +168,7 @@ def compress(w: Array, *, dtype: DType = None, scale: Array | None = None) -> Pa
     array with one value or with one for each row.
     """
     framework, w = adopt(w)
+    framework.refuse_recording("compress")
     _check_weight(w)
     if isinstance(scale, Real):
         number, scale = scale, framework.empty(w, (), "float32")
@@ -191,6 +193,7 @@ def decompress(p: Packed) -> Array:
     """The dense weight, in `p.dtype` and without `p.scale`."""
     check_packed(p)
     framework, values = adopt(p.values)
+    framework.refuse_recording("decompress")
     dense = framework.empty(values, p.shape, values.dtype)
     _native.decompress(values, p.positions, dense)
     return dense

@@ -52,7 +52,10 @@ def _take_apart(matrix: Any) -> tuple[Array, Array, Array]:
         # Even `max` sorts a row in place, which would part values from columns.
         return matrix.data[:count].copy(), matrix.indices[:count], matrix.indptr
     if str(kind) in ("torch.sparse_csr", "torch.sparse_bsr"):
-        return matrix.values(), matrix.col_indices(), matrix.crow_indices()
+        framework, values = adopt(matrix.values())
+        # torch.compile cannot take a view of a sparse tensor.
+        values = framework.resolve(values).detach()
+        return values, matrix.col_indices(), matrix.crow_indices()
     raise NotImplementedError(f"the format must be CSR or BSR, but is {kind}")
 
 
@@ -84,7 +87,7 @@ def row_matrix(matrix: Any, like: Array | None = None) -> RowMatrix:
     height, width = values.shape[1:] or (1, 1)
     if height != width:
         raise NotImplementedError(f"blocks must be square, but are {height} x {width}")
-    values = adopt(values)[0].resolve(values).reshape(-1)
+    values = values.reshape(-1)
     columns, offsets = _narrow(columns), _narrow(offsets)
     if isinstance(values, numpy.ndarray):
         framework, like = adopt(_find_device_array() if like is None else like)
@@ -127,5 +130,5 @@ def spmm(
     if x.ndim != y.ndim:
         raise ValueError(f"x has {x.ndim} axes, but y has {y.ndim}")
     vectors = [v[:, None] if v.ndim == 1 else v for v in (framework.resolve(x), y)]
-    _native.spmm(a, vectors[0], vectors[1], *scalars)
+    framework.spmm(a, vectors[0], vectors[1], scalars)
     return y

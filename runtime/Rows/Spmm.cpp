@@ -16,6 +16,43 @@ static bool isZeroOnHost(const sparseltScalar &scalar) {
   return !scalar.onDevice && scalar.real == 0 && scalar.imaginary == 0;
 }
 
+namespace {
+/// The bytes of some vectors: lines of `length`, which lie `pitch` apart.
+struct Lines {
+  explicit Lines(const Operand &vectors) : begin(vectors.address) {
+    int64_t bytes = getBytes(vectors.type.element), count = 1;
+    length = bytes;
+    for (Axis axis : {kRows, kColumns}) {
+      if (vectors.sizes[axis] == 1)
+        continue;
+      if (vectors.strides[axis] == 1) {
+        length *= vectors.sizes[axis];
+      } else {
+        count = vectors.sizes[axis];
+        pitch = vectors.strides[axis] * bytes;
+      }
+    }
+    end = begin + (count - 1) * pitch + length;
+  }
+
+  bool hasGaps() const { return pitch > length; }
+
+  int64_t begin, end, length, pitch = 0;
+};
+} // namespace
+
+/// One matrix may lie in the gaps of the other, so its first line decides.
+static bool overlap(Lines low, Lines high) {
+  if (high.begin < low.begin)
+    std::swap(low, high);
+  if (high.begin >= low.end)
+    return false;
+  if (!low.hasGaps())
+    return true;
+  int64_t phase = (high.begin - low.begin) % low.pitch;
+  return phase < low.length || phase + high.length > low.pitch;
+}
+
 Spmm::Spmm(const sparseltSpmmProblem &problem, const Context &context)
     : problem(problem), a(problem.a) {
   if (problem.flags & ~SPARSELT_CHECK_INDICES)
@@ -126,10 +163,13 @@ std::span<const int64_t> Spmm::writeInputs(Inputs &inputs) const {
     *next++ = size;
   };
   int parts = isComplex(a.element) ? 2 : 1;
+  bool isSingle = getBytes(a.element) / parts == 4;
+  auto isZero = [&](double part) {
+    return (isSingle ? float(part) : part) == 0;
+  };
   auto addPart = [&](double part) {
-    *next++ = getBytes(a.element) / parts == 4
-                  ? std::bit_cast<uint32_t>(float(part))
-                  : std::bit_cast<int64_t>(part);
+    *next++ = isSingle ? std::bit_cast<uint32_t>(float(part))
+                       : std::bit_cast<int64_t>(part);
   };
   auto addScalar = [&](const sparseltScalar &scalar, Place place) {
     if (place == Place::Device)
@@ -147,7 +187,7 @@ std::span<const int64_t> Spmm::writeInputs(Inputs &inputs) const {
   addScalar(problem.beta, signature.beta);
   addScalar(problem.shift, signature.shift);
   if (signature.beta == Place::Host)
-    *next++ = !isZeroOnHost(problem.beta);
+    *next++ = !isZero(problem.beta.real) || !isZero(problem.beta.imaginary);
   return {inputs.data(), next};
 }
 
@@ -171,7 +211,7 @@ void Spmm::run(void *workspace, size_t workspaceBytes,
   for (const Operand *operand : {&x, &y})
     if (!operand->address && !operand->isEmpty())
       fail(SPARSELT_INVALID_ARGUMENT, "%s must not be NULL", operand->name);
-  if (x.address == y.address && !x.isEmpty())
+  if (!x.isEmpty() && overlap(Lines(x), Lines(y)))
     fail(SPARSELT_INVALID_ARGUMENT, "x and y must not overlap");
 
   const Program &program = getKernel(Driver::get(), signature);

@@ -5,7 +5,7 @@
   map = (m, k) -> (m : dense, k floordiv 4 : dense, k mod 4 : structured[2, 4])}>
 #columns = #sparse_tensor.encoding<{
   map = (m, k) -> (k : dense, m floordiv 4 : dense, m mod 4 : structured[2, 4])}>
-#csr = #sparse_tensor.encoding<{map = (m, k) -> (m : dense, k : compressed)}>
+#dense = #sparse_tensor.encoding<{map = (m, k) -> (m : dense, k : dense)}>
 
 func.func @plain(%x: tensor<8x4xf16>, %c: tensor<4x4xf32>, %w: tensor<4x8xf16>) -> tensor<4x4xf32> {
   // expected-remark @+1 {{'linalg.matmul' is not raised: neither factor is a constant or has a sparse encoding}}
@@ -45,9 +45,9 @@ func.func @across_the_sum(%x: tensor<8x4xf16>, %c: tensor<4x4xf32>, %w: tensor<4
   return %y : tensor<4x4xf32>
 }
 
-func.func @other_encoding(%x: tensor<8x4xf16>, %c: tensor<4x4xf32>, %w: tensor<4x8xf16, #csr>) -> tensor<4x4xf32> {
+func.func @other_encoding(%x: tensor<8x4xf16>, %c: tensor<4x4xf32>, %w: tensor<4x8xf16, #dense>) -> tensor<4x4xf32> {
   // expected-remark @+1 {{its weight is not structured[2, 4] along the sum}}
-  %y = linalg.matmul ins(%w, %x : tensor<4x8xf16, #csr>, tensor<8x4xf16>)
+  %y = linalg.matmul ins(%w, %x : tensor<4x8xf16, #dense>, tensor<8x4xf16>)
       outs(%c : tensor<4x4xf32>) -> tensor<4x4xf32>
   return %y : tensor<4x4xf32>
 }
@@ -59,9 +59,9 @@ func.func @half_a_byte(%x: tensor<12x4xf16>, %c: tensor<4x4xf32>, %w: tensor<4x1
   return %y : tensor<4x4xf32>
 }
 
-func.func @both_encoded(%x: tensor<8x4xf16, #csr>, %c: tensor<4x4xf32>, %w: tensor<4x8xf16, #rows>) -> tensor<4x4xf32> {
+func.func @both_encoded(%x: tensor<8x4xf16, #dense>, %c: tensor<4x4xf32>, %w: tensor<4x8xf16, #rows>) -> tensor<4x4xf32> {
   // expected-remark @+1 {{its other factor has an encoding too}}
-  %y = linalg.matmul ins(%w, %x : tensor<4x8xf16, #rows>, tensor<8x4xf16, #csr>)
+  %y = linalg.matmul ins(%w, %x : tensor<4x8xf16, #rows>, tensor<8x4xf16, #dense>)
       outs(%c : tensor<4x4xf32>) -> tensor<4x4xf32>
   return %y : tensor<4x4xf32>
 }

@@ -2,6 +2,7 @@
 
 #csr = #sparse_tensor.encoding<{map = (i, j) -> (i : dense, j : compressed)}>
 #csc = #sparse_tensor.encoding<{map = (i, j) -> (j : dense, i : compressed)}>
+#loose = #sparse_tensor.encoding<{map = (i, j) -> (i : dense, j : loose_compressed)}>
 #bytes = #sparse_tensor.encoding<{map = (i, j) -> (i : dense, j : compressed), crdWidth = 8}>
 #bsr = #sparse_tensor.encoding<{
   map = (i, j) -> (i floordiv 2 : dense, j floordiv 2 : compressed, j mod 2 : dense, i mod 2 : dense),
@@ -50,7 +51,12 @@ func.func @twice(%a: tensor<?x?xf32, #csr>, %x: tensor<?xf32>) -> tensor<?xf32> 
 // CHECK-LABEL: func.func @not_raised
 // CHECK-NOT: sparselt.spmm
 func.func @not_raised(%a: tensor<4x4xf32, #csr>, %b: tensor<4x4xf32, #csc>, %c: tensor<4x4xf32, #bytes>,
-                      %x: tensor<4xf32>, %dense: tensor<4x4xf32>, %wide: tensor<4xf64>) {
+                      %x: tensor<4xf32>, %dense: tensor<4x4xf32>, %wide: tensor<4xf64>,
+                      %half: tensor<4x4xf16, #csr>, %h: tensor<4xf16>, %loose: tensor<4x4xf32, #loose>) {
+  // expected-remark @+1 {{CSR and BSR need f32, f64 or their complex forms, not f16}}
+  %5 = linalg.matvec ins(%half, %h : tensor<4x4xf16, #csr>, tensor<4xf16>) outs(%h : tensor<4xf16>) -> tensor<4xf16>
+  // expected-remark @+1 {{its encoding is neither CSR, nor BSR with square blocks}}
+  %6 = linalg.matvec ins(%loose, %x : tensor<4x4xf32, #loose>, tensor<4xf32>) outs(%x : tensor<4xf32>) -> tensor<4xf32>
   // expected-remark @+1 {{its encoding is neither CSR, nor BSR with square blocks}}
   %0 = linalg.matvec ins(%b, %x : tensor<4x4xf32, #csc>, tensor<4xf32>) outs(%x : tensor<4xf32>) -> tensor<4xf32>
   // expected-remark @+1 {{its indices have 8 bits}}

@@ -52,4 +52,11 @@ TEST(RowSchedule, OnlyAColumnMajorMatrixIsRepacked) {
   EXPECT_FALSE(chooseSchedule(getHopper(), shape).repack);
   shape.denseIsColumnMajor = true;
   EXPECT_TRUE(chooseSchedule(getHopper(), shape).repack);
+
+  // The copy is 1 GiB at most, padding included.
+  shape.k = 4'000'000;
+  shape.entries = 40'000'000;
+  EXPECT_TRUE(chooseSchedule(getHopper(), shape).repack);
+  shape.n = 65;
+  EXPECT_FALSE(chooseSchedule(getHopper(), shape).repack);
 }

@@ -5,6 +5,7 @@ import pytest
 import scipy.sparse
 import torch
 from support import DEVICE
+from torch.autograd import forward_ad
 
 import sparselt
 
@@ -163,6 +164,8 @@ def test_mistakes_are_named():
         sparselt.spmm(a, x, alpha=1j)
     with pytest.raises(NotImplementedError, match="no gradients"):
         a @ x.clone().requires_grad_()
+    with forward_ad.dual_level(), pytest.raises(NotImplementedError, match="forward"):
+        a @ forward_ad.make_dual(x, x)
 
 
 @pytest.mark.gpu

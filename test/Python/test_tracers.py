@@ -70,3 +70,31 @@ def test_recordings_have_the_matmuls(record):
     model, x = small_model(), randn(5, 32)
     sparsify(model)
     assert record(model, randn(5, 32))(x).equal(model(x))
+
+
+@pytest.mark.parametrize("dtype", [torch.float64, torch.complex64])
+@pytest.mark.parametrize("record", [make_fx, lambda f: lambda *_: compiled(f)])
+def test_recordings_have_the_row_products(record, dtype):
+    dense = randn(6, 6).to(dtype).tril()
+    a, beta = sparselt.row_matrix(dense.to_sparse_csr()), dense[1, 0].clone()
+
+    def step(x, y):
+        return a @ sparselt.spmm(a, x, y, alpha=2, beta=beta)
+
+    recorded = record(step)(randn(6).to(dtype), randn(6).to(dtype))
+    x, y = randn(6).to(dtype), randn(6).to(dtype)
+    expected = 2 * dense @ x + beta * y
+    torch.testing.assert_close(recorded(x, y), dense @ expected)
+    torch.testing.assert_close(y, expected)
+
+
+def test_packing_is_not_recorded_as_nothing():
+    w = sparse(16, 32)
+    p = sparselt.compress(w)
+
+    def record(call):
+        make_fx(lambda w: call(w))(w)
+
+    for call in (sparselt.prune, sparselt.compress, lambda _: sparselt.decompress(p)):
+        with pytest.raises(NotImplementedError, match="cannot be traced"):
+            record(call)

@@ -48,12 +48,37 @@ TEST(Arguments, AWrongOneIsNamedAndLeavesYAlone) {
   EXPECT_REFUSED(p.y.rowStride = 0, INVALID_ARGUMENT, "y overlaps itself");
   EXPECT_REFUSED(p.x.data = nullptr, INVALID_ARGUMENT, "x must not be NULL");
   EXPECT_REFUSED(p.x.data = p.y.data, INVALID_ARGUMENT, "must not overlap");
+  EXPECT_REFUSED(p.x.data = static_cast<float *>(p.y.data) + 1,
+                 INVALID_ARGUMENT, "must not overlap");
   EXPECT_REFUSED(p.shift.real = 1, INVALID_ARGUMENT, "square");
   EXPECT_REFUSED(p.beta.imaginary = 1, INVALID_ARGUMENT, "A is real");
   EXPECT_REFUSED(p.schedule = "fast", INVALID_ARGUMENT, "such as");
   EXPECT_REFUSED(p.schedule = "1x1x3/l64x1x1/u1/p0/r0/o1", UNSUPPORTED,
                  "divide the block size");
   EXPECT_EQ(spmm.readResult(), before);
+}
+
+TEST(Arguments, VectorsMayShareAMatrixButNoColumn) {
+  DeviceSpmm spmm({.columns = 37, .n = 2});
+  Workspace both(37 * 4 * sizeof(float));
+  auto *first = static_cast<float *>(both.getData());
+  auto run = [&](int x, int y) {
+    spmm.problem.x = {first + x, SPARSELT_F32, 37, 2, 4, 1};
+    spmm.problem.y = {first + y, SPARSELT_F32, 37, 2, 4, 1};
+    return sparseltSpmm(&spmm.problem, nullptr, 0, nullptr);
+  };
+  for (int x = 0; x < 3; ++x)
+    for (int y = 0; y < 3; ++y)
+      EXPECT_EQ(run(x, y), std::abs(x - y) == 2 ? SPARSELT_SUCCESS
+                                                : SPARSELT_INVALID_ARGUMENT);
+  Driver::get().synchronize();
+}
+
+TEST(Arguments, ABetaThatRoundsToZeroSkipsY) {
+  DeviceSpmm spmm({.beta = 0});
+  spmm.problem.beta.real = 1e-60;
+  REQUIRE(sparseltSpmm(&spmm.problem, nullptr, 0, nullptr));
+  spmm.expectRight();
 }
 
 TEST(Arguments, ASmallWorkspaceIsRefused) {

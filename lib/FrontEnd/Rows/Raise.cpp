@@ -17,9 +17,11 @@ using sparse_tensor::getSparseTensorEncoding;
 
 static bool isCompressed(Value factor) {
   auto encoding = getSparseTensorEncoding(factor.getType());
-  Type part = getPartType(getElementTypeOrSelf(factor));
-  return encoding && (part.isF32() || part.isF64()) &&
-         llvm::any_of(encoding.getLvlTypes(), sparse_tensor::isCompressedLT);
+  return encoding &&
+         llvm::none_of(encoding.getLvlTypes(), sparse_tensor::isNOutOfMLT) &&
+         llvm::any_of(encoding.getLvlTypes(), [](auto level) {
+           return isCompressedLT(level) || isLooseCompressedLT(level);
+         });
 }
 
 bool sparselt::isCompressedProduct(Operation *op) {
@@ -135,6 +137,9 @@ static llvm::Expected<Product> matchProduct(LinalgOp op) {
   if (!blocks)
     return refuse("its encoding is neither CSR, nor BSR with square blocks");
   product.blocks = *blocks;
+  if (!isa<Float32Type, Float64Type>(getPartType(type.getElementType())))
+    return refuse("CSR and BSR need f32, f64 or their complex forms, not {0}",
+                  type.getElementType());
   auto encoding = getSparseTensorEncoding(type);
   for (unsigned width : {encoding.getPosWidth(), encoding.getCrdWidth()})
     if (width && width < 32)

@@ -76,7 +76,10 @@ bool Chooser::paysToRepack() const {
   constexpr int kLeastUses = 4, kLeastGathers = 1 << 20;
   double gatheredRows = double(shape.entries) * block;
   // A caller of bsrmm does not expect to need much memory besides its own.
-  bool fits = double(shape.k) * shape.n * bytes <= 1 << 30;
+  constexpr int kWidestPanel = 64;
+  int64_t panel = fit(shape.n, 1, kWidestPanel);
+  bool fits =
+      double(shape.k) * divideUp(shape.n, panel) * panel * bytes <= 1 << 30;
   if (!shape.denseIsColumnMajor || shape.n == 1 || !fits ||
       gatheredRows < double(kLeastUses) * shape.k ||
       gatheredRows * shape.n < kLeastGathers)

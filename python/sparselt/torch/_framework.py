@@ -10,9 +10,11 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.autograd import forward_ad
+from torch.fx.experimental.proxy_tensor import get_proxy_mode
 
 from sparselt._frameworks import MAXIMUM, DType, Framework, Shape, name_of, register
 from sparselt._packing import Packed, decompress
+from sparselt._rows import RowMatrix
 
 
 def _to_dtype(dtype: DType) -> torch.dtype:
@@ -76,7 +78,13 @@ class Torch(Framework):
     def prepare_to_write(self, array: Tensor) -> None:
         if self.resolve(array) is not array:
             raise ValueError("cannot write to a conjugated or negated view")
-        torch.autograd.graph.increment_version(array)
+
+    def refuse_recording(self, function: str) -> None:
+        # torch.compile ends its graph at the call instead.
+        if not torch.compiler.is_dynamo_compiling() and (
+            get_proxy_mode() or torch._C._is_tracing()
+        ):
+            raise NotImplementedError(f"sparselt.{function} cannot be traced")
 
     def matmul(
         self,
@@ -103,6 +111,18 @@ class Torch(Framework):
         if _is_watched(x, ()):
             return _quantize(x, _to_dtype(dtype))
         return super().quantize(x, dtype)
+
+    def spmm(self, a: RowMatrix, x: Tensor, y: Tensor, scalars: Sequence[Any]) -> None:
+        if not _is_watched(x, ()):
+            return super().spmm(a, x, y, scalars)
+        _spmm(
+            [self.from_host(part, x) for part in (a.values, a.columns, a.offsets)],
+            [*a.shape, a.block_size, a.longest_row],
+            x,
+            y,
+            [s if isinstance(s, complex) else 0 for s in scalars],
+            [None if isinstance(s, complex) else s for s in scalars],
+        )
 
 
 TORCH = Torch()
@@ -138,6 +158,22 @@ def _quantize(x: Tensor, dtype: torch.dtype) -> tuple[Tensor, Tensor]:
 
 
 _quantize.register_fake(TORCH.new_quantized)
+
+
+@torch.library.custom_op(
+    "sparselt::spmm",
+    mutates_args=("y",),
+    schema="(Tensor[] parts, SymInt[] sizes, Tensor x, Tensor(a!) y, Scalar[] numbers, "
+    "Tensor?[] on_device) -> ()",
+)
+def _spmm(*arguments: Any) -> None:
+    (values, columns, offsets), (m, k, *sizes), x, y, numbers, on_device = arguments
+    scalars = [
+        complex(number) if tensor is None else tensor
+        for number, tensor in zip(numbers, on_device, strict=True)
+    ]
+    a = RowMatrix(values, columns, offsets, (m, k), *sizes)
+    Framework.spmm(TORCH, a, x, y, scalars)
 
 
 @torch.library.custom_op("sparselt::decompress", mutates_args=())

@@ -20,6 +20,8 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 add_compile_options(-Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers)
+# Otherwise GCC inlines nothing that a shared library might export.
+add_compile_options(-fno-semantic-interposition)
 
 # Reading MLIR's headers takes most of a file's time, so files share that work.
 option(CMAKE_UNITY_BUILD "Compile the files of a target in batches" ON)

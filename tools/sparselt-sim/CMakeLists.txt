@@ -50,7 +50,7 @@ target_include_directories(SparseLtSimHip SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(SparseLtSimHip PRIVATE LLVM Threads::Threads)
 # Each simulated operation must round exactly once.
 target_compile_options(SparseLtSimHip PRIVATE
-  -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
+  -ffp-contract=off -fno-math-errno)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/Hip/Exports.map)
 target_link_options(SparseLtSimHip PRIVATE
   LINKER:--version-script=${exports} LINKER:-z,nodelete)

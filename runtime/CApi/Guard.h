@@ -12,7 +12,10 @@ namespace sparselt {
 /// An array, so that it needs no destructor and works in exit handlers.
 inline thread_local char lastError[kMaxMessageBytes];
 
-inline sparseltStatus report(sparseltStatus status, const char *message) {
+/// Were it inlined, GCC 16 would hoist the lookup of `lastError` from `guard`'s
+/// handlers into their landing pad, where it may overwrite the exception.
+[[gnu::noinline]] inline sparseltStatus report(sparseltStatus status,
+                                               const char *message) {
   std::snprintf(lastError, sizeof lastError, "%s", message);
   return status;
 }

@@ -2,6 +2,8 @@
 
 #include "Expect.h"
 
+#include <algorithm>
+
 namespace sparselt::test {
 namespace {
 

@@ -3,6 +3,8 @@
 #include "Sizes.h"
 #include "test/Support/Runner.h"
 
+#include <cmath>
+
 namespace sparselt::test {
 namespace {
 

@@ -8,6 +8,8 @@
 #include "test/Support/Runner.h"
 #include "test/Support/TestTable.h"
 
+#include <cmath>
+
 namespace sparselt::test {
 namespace {
 

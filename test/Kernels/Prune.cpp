@@ -2,6 +2,8 @@
 
 #include "Weights.h"
 
+#include <cmath>
+
 namespace sparselt::test {
 namespace {
 

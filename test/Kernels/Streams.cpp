@@ -4,6 +4,7 @@
 #include "test/Support/HipSparseLtRunner.h"
 #include "test/Support/SparseLtRunner.h"
 
+#include <cmath>
 #include <latch>
 #include <thread>
 

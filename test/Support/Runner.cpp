@@ -6,6 +6,7 @@
 #include "test/Support/SparseLtRunner.h"
 #include "test/Support/TestTable.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <numeric>
 

@@ -2,6 +2,8 @@
 
 #include "Rows/RowRun.h"
 
+#include "llvm/Support/MathExtras.h"
+
 namespace sparselt::bench {
 
 RowRun::RowRun(Harness &harness) : harness(harness), options(harness.options) {

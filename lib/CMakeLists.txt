@@ -56,7 +56,7 @@ if(built_by_clang)
     COMPILE_DEFINITIONS SPARSELT_REGISTER_TYPE_ID="${symbol}")
   target_link_options(SparseLtPasses INTERFACE LINKER:--wrap=${symbol})
 endif()
-# The compiler's time is spent in LLVM, so its own code gains nothing from more.
+# The compiler's time is spent in LLVM, so its own code gains nothing from -O3.
 target_compile_options(SparseLtPasses PRIVATE -O1)
 
 add_subdirectory(FrontEnd)

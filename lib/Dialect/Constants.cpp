@@ -33,6 +33,10 @@ struct Group {
 static constexpr uint8_t kNibbles[] = {0xE, 0xC, 0xD, 0x4, 0xE, 0x8, 0x9, 0x4,
                                        0xE, 0xC, 0xD, 0x4, 0xE, 0x8, 0x9, 0x4};
 
+static int getElementBytes(ShapedType type) {
+  return getByteWidth(type.getElementType());
+}
+
 std::optional<ConstantMatrix> ConstantMatrix::get(Attribute attr,
                                                   ArrayRef<unsigned> order) {
   ConstantMatrix matrix;
@@ -46,7 +50,7 @@ std::optional<ConstantMatrix> ConstantMatrix::get(Attribute attr,
     return std::nullopt;
   }
   ShapedType type = cast<ElementsAttr>(attr).getShapedType();
-  uint64_t size = getByteWidth(type.getElementType());
+  uint64_t size = getElementBytes(type);
   for (uint64_t side : type.getShape())
     size = llvm::SaturatingMultiply(size, side);
   if (!matrix.isSplat && bytes.size() != size)
@@ -65,8 +69,7 @@ std::optional<ConstantMatrix> ConstantMatrix::get(Attribute attr,
   }
   matrix.type = RankedTensorType::get(shape, type.getElementType());
   if (matrix.isSplat) {
-    matrix.sizes = {
-        1, 1, getColumnsPerPositionByte(getByteWidth(type.getElementType()))};
+    matrix.sizes = {1, 1, getColumnsPerPositionByte(getElementBytes(type))};
     matrix.strides = {};
   }
   return matrix;
@@ -137,9 +140,9 @@ void ConstantMatrix::forEachGroup(Visitor visit) const {
             return;
         }
   };
-  if (getByteWidth(type.getElementType()) == 1)
+  if (getElementBytes(type) == 1)
     run(Group<uint8_t>());
-  else if (getByteWidth(type.getElementType()) == 2)
+  else if (getElementBytes(type) == 2)
     run(Group<uint16_t>());
   else
     run(Group<uint32_t>());
@@ -149,8 +152,7 @@ TypedAttr ConstantMatrix::create(RankedTensorType type, StringRef suffix,
                                  function_ref<void(char *)> fill) const {
   constexpr size_t kAlignment = 16;
   size_t size =
-      isSplat ? kAlignment
-              : type.getNumElements() * getByteWidth(type.getElementType());
+      isSplat ? kAlignment : type.getNumElements() * getElementBytes(type);
   AsmResourceBlob blob = HeapAsmResourceBlob::allocate(size, kAlignment);
   fill(blob.getMutableData().data());
   if (auto resource = dyn_cast<DenseResourceElementsAttr>(source))
@@ -158,8 +160,7 @@ TypedAttr ConstantMatrix::create(RankedTensorType type, StringRef suffix,
         type, (resource.getRawHandle().getKey() + suffix).str(),
         std::move(blob));
   return cast<TypedAttr>(DenseElementsAttr::getFromRawBuffer(
-      type, blob.getData().take_front(
-                isSplat ? getByteWidth(type.getElementType()) : size)));
+      type, blob.getData().take_front(isSplat ? getElementBytes(type) : size)));
 }
 
 std::optional<SmallVector<int64_t>> ConstantMatrix::findBrokenGroup() const {
@@ -207,8 +208,7 @@ std::pair<TypedAttr, TypedAttr> ConstantMatrix::compress() const {
   TypedAttr values =
       create(getPart(2, type.getElementType()), "_values", [&](char *kept) {
         positions =
-            create(getPart(getColumnsPerPositionByte(
-                               getByteWidth(type.getElementType())),
+            create(getPart(getColumnsPerPositionByte(getElementBytes(type)),
                            IntegerType::get(type.getContext(), 8)),
                    "_positions", [&](char *bytes) { pack(kept, bytes); });
       });

@@ -7,9 +7,8 @@
 using namespace mlir;
 using namespace sparselt;
 
-/// The elements along k that share one nibble of positions.
-static int getGroupSize(ShapedType dense) {
-  return getColumnsPerPositionByte(getByteWidth(dense.getElementType())) / 2;
+int sparselt::getGroupSize(ShapedType matrix) {
+  return getColumnsPerPositionByte(getByteWidth(matrix.getElementType())) / 2;
 }
 
 static LogicalResult verifyMultiple(Operation *op, StringRef name, int64_t size,

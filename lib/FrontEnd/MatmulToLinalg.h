@@ -7,11 +7,6 @@
 
 namespace sparselt {
 
-/// The elements along k of which half are kept.
-inline int getGroupSize(mlir::ShapedType matrix) {
-  return getColumnsPerPositionByte(matrix.getElementTypeBitWidth() / 8) / 2;
-}
-
 mlir::LogicalResult convertMatmul(MatmulOp op, mlir::PatternRewriter &rewriter);
 
 } // namespace sparselt

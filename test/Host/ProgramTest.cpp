@@ -35,14 +35,14 @@ constexpr int kSize = 128;
 using Numbers = std::vector<float>;
 using Halves = std::vector<_Float16>;
 
-/// The weight keeps columns 0 and 2 of each group. Its values are so few and so
-/// small that every sum is exact in f16.
 Halves toHalves(const Numbers &numbers) {
   return {std::from_range, numbers | std::views::transform([](float number) {
                              return _Float16(number);
                            })};
 }
 
+/// The weight keeps columns 0 and 2 of each group. Its values are so few and so
+/// small that every sum is exact in f16.
 float getValue(int row, int index) {
   return (row * 5 + index) % 16 == 0 ? 1 - row % 3 : 0;
 }

@@ -48,6 +48,9 @@ mlir::Type getPartType(mlir::Type number);
 /// The bytes of an element in memory, be it complex or an index.
 int getByteWidth(mlir::Type element);
 
+/// The elements along k that share one nibble of positions. Half are kept.
+int getGroupSize(mlir::ShapedType matrix);
+
 /// Whether an input of an epilogue is a scalar, or has rank 0.
 bool isOneNumber(mlir::Value input);
 

@@ -18,6 +18,8 @@ using namespace sparselt;
 static constexpr int kAccessBytes = 16, kSectorBytes = 32;
 /// The threads that keep a compute unit busy.
 static constexpr int kBusyThreads = 256;
+/// The most columns that a workgroup takes of a row-major dense matrix.
+static constexpr int kWidestPanel = 64;
 
 static int64_t divideUp(int64_t number, int64_t divisor) {
   return (number + divisor - 1) / divisor;
@@ -76,7 +78,6 @@ bool Chooser::paysToRepack() const {
   constexpr int kLeastUses = 4, kLeastGathers = 1 << 20;
   double gatheredRows = double(shape.entries) * block;
   // A caller of bsrmm does not expect to need much memory besides its own.
-  constexpr int kWidestPanel = 64;
   int64_t panel = fit(shape.n, 1, kWidestPanel);
   bool fits =
       double(shape.k) * divideUp(shape.n, panel) * panel * bytes <= 1 << 30;
@@ -98,7 +99,7 @@ void Chooser::shareAlongRows() {
   int most = block <= 2 ? kAccessBytes / bytes : block < 16 ? 4 : 8;
   s.columns = fit(shape.n, 1, bytes == 16 ? std::min(most, 4) : most);
   // A smaller block does less with a row of the panel, which must stay cached.
-  int panel = block < 4 || (block < 8 && bytes > 4) ? 32 : 64;
+  int panel = block < 4 || (block < 8 && bytes > 4) ? 32 : kWidestPanel;
   s.columnLanes =
       fit(divideUp(shape.n, s.columns), 1, std::min(panel / s.columns, 16));
   if (s.columnLanes < 8 || block >= 16)
